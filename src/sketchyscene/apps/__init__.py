@@ -1,0 +1,1 @@
+"""What a Scene is good for: captions, edits, colour and motion."""

@@ -1,0 +1,1 @@
+"""The three types (Sketch, Scene, Segmentation), categories, geometry and errors."""

@@ -1,0 +1,30 @@
+"""Errors that a user can act on. The command line prints them without a traceback."""
+
+from importlib import import_module
+from types import ModuleType
+
+
+class SketchySceneError(Exception):
+    """The base of every error raised on purpose. Its message names the cause and, where there is one, the remedy."""
+
+
+class InputError(SketchySceneError, ValueError):
+    """A file, value or instruction cannot be used."""
+
+
+class LimitError(InputError):
+    """An input is beyond a stated limit."""
+
+
+class MissingExtraError(SketchySceneError, ImportError):
+    """A feature needs an optional part of the install."""
+
+
+def require(module: str, *, extra: str, purpose: str) -> ModuleType:
+    """Import an optional dependency, or say which extra brings it."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"{purpose} needs the '{extra}' extra: run pip install \".[{extra}]\" in the project's folder"
+        ) from error

@@ -1,0 +1,1 @@
+"""Running the model: from a sketch to its objects."""

@@ -1,0 +1,1 @@
+"""Work spread over cores or a cluster, and batches that resume."""

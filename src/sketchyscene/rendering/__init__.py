@@ -1,0 +1,1 @@
+"""Turning strokes, scenes and results into pixels."""

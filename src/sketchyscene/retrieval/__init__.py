@@ -1,0 +1,1 @@
+"""Finding pictures with a scene sketch."""

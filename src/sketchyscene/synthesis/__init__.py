@@ -1,0 +1,1 @@
+"""Composing and varying scenes."""

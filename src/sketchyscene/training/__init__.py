@@ -1,0 +1,1 @@
+"""All that trains or exports a network. Needs the `train` extra."""
