@@ -1,0 +1,200 @@
+"""A Scene as versioned JSON. docs/scenes.md describes the document."""
+
+import base64
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from PIL import Image
+from pydantic import Field
+
+from sketchyscene.core.drawing import Bitmap, Drawing, Strokes
+from sketchyscene.core.errors import InputError, LimitError
+from sketchyscene.core.geometry import Mask, Points
+from sketchyscene.core.motion import Motion
+from sketchyscene.core.scene import MAX_ITEMS, MAX_PIXELS, MAX_SIDE, Item, Provenance, Scene
+from sketchyscene.core.segmentation import Guess
+from sketchyscene.core.sketch import Page
+from sketchyscene.core.transform import Affine, Warp
+from sketchyscene.formats.atomic import write_bytes
+from sketchyscene.formats.records import Record, parse_record, read_limited
+
+VERSION = 1
+FORMAT = "sketchyscene.scene"
+MAX_BYTES = 128 << 20
+MAX_COVERED_PIXELS = 4 * MAX_PIXELS
+"""For the bitmaps together, and for the items' boxes on the page together: a small file must not ask for gigabytes."""
+
+_Paths = list[list[float]]
+_Row = tuple[float, float, float]
+
+
+class BitmapRecord(Record):
+    kind: Literal["bitmap"]
+    ink: str
+    silhouette: str
+
+
+class StrokesRecord(Record):
+    kind: Literal["strokes"]
+    width: float
+    height: float
+    pen: float
+    lines: _Paths
+    silhouette: _Paths = Field(default=[])
+    solids: _Paths = Field(default=[])
+
+
+DrawingRecord = Annotated[BitmapRecord | StrokesRecord, Field(discriminator="kind")]
+
+
+class _ItemRecord(Record):
+    id: int
+    category: str
+    drawing: int = Field(ge=0)
+    transform: Affine = Affine()
+    warp: tuple[tuple[tuple[float, float], ...], ...] | None = None
+    line_width: float | None = None
+    opaque: bool = True
+    score: float = Field(default=1.0, ge=0, le=1)
+    unsure: bool = False
+    alternatives: tuple[Guess, ...] = ()
+    provenance: Provenance | None = None
+    aligned: bool = False
+    colours: dict[str, str] = Field(default={})
+    motion: Motion | None = None
+
+
+class _PageRecord(Record):
+    flatten: tuple[_Row, _Row, _Row]
+    width: int = Field(ge=1, le=MAX_SIDE)
+    height: int = Field(ge=1, le=MAX_SIDE)
+
+
+class _SceneRecord(Record):
+    format: Literal["sketchyscene.scene"]
+    version: int = Field(ge=1)
+    width: int
+    height: int
+    colours: dict[str, str] = Field(default={})
+    page: _PageRecord | None = None
+    items: list[_ItemRecord] = Field(max_length=MAX_ITEMS)
+    drawings: list[DrawingRecord] = Field(max_length=MAX_ITEMS)
+
+
+def save_scene(scene: Scene, path: str | PathLike[str]) -> None:
+    write_bytes(Path(path), scene_to_json(scene).encode())
+
+
+def load_scene(path: str | PathLike[str]) -> Scene:
+    return scene_from_json(read_limited(Path(path), MAX_BYTES), str(path))
+
+
+def is_scene_file(path: str | PathLike[str]) -> bool:
+    """Whether a file is a saved Scene rather than some other JSON, such as strokes or a segmentation."""
+    path = Path(path)
+    return path.suffix.lower() == ".json" and path.is_file() and f'"{FORMAT}"'.encode() in read_limited(path, MAX_BYTES)
+
+
+def scene_to_json(scene: Scene) -> str:
+    drawings = {drawing: index for index, drawing in enumerate(dict.fromkeys(item.drawing for item in scene))}
+    items = [
+        _ItemRecord(**{**vars(item), "drawing": drawings[item.drawing], "warp": item.warp and item.warp.offsets})
+        for item in scene
+    ]
+    page = scene.page and _PageRecord(
+        flatten=scene.page.flatten.tolist(), width=scene.page.width, height=scene.page.height
+    )
+    return _SceneRecord(
+        format="sketchyscene.scene",
+        version=VERSION,
+        width=scene.width,
+        height=scene.height,
+        colours=dict(scene.colours),
+        page=page,
+        items=items,
+        drawings=list(map(drawing_record, drawings)),
+    ).model_dump_json(exclude_defaults=True)
+
+
+def scene_from_json(text: str | bytes, name: str = "the scene") -> Scene:
+    if len(text) > MAX_BYTES:
+        raise LimitError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MB")
+    record = parse_record(_SceneRecord, text, name, version=VERSION)
+    try:
+        return _scene(record)
+    except InputError as error:
+        raise type(error)(f"{name} cannot be read: {error}") from None
+
+
+def _scene(record: _SceneRecord) -> Scene:
+    drawings: list[Drawing] = []
+    pixels = 0
+    for drawing in map(drawing_from_record, record.drawings):
+        pixels += drawing.ink.size if isinstance(drawing, Bitmap) else 0
+        if pixels > MAX_COVERED_PIXELS:
+            raise LimitError(f"its bitmaps have more than {MAX_COVERED_PIXELS:,} pixels in all")
+        drawings.append(drawing)
+    items = []
+    for item in record.items:
+        if item.drawing >= len(drawings):
+            raise InputError(f"item {item.id} refers to drawing {item.drawing}, which is not there")
+        warp = None if item.warp is None else Warp(item.warp)
+        items.append(Item(**{**dict(item), "drawing": drawings[item.drawing], "warp": warp}))
+    page = record.page and Page(np.array(record.page.flatten), record.page.width, record.page.height)
+    if page and not np.linalg.det(page.flatten):
+        raise InputError("its page transform is flat")
+    scene = Scene(record.width, record.height, tuple(items), record.colours, page)
+    boxes = (item.box.grown(0, scene.width, scene.height) for item in scene)
+    if sum(max(box.width, 0) * max(box.height, 0) for box in boxes) > MAX_COVERED_PIXELS:
+        raise LimitError(f"its items cover more than {MAX_COVERED_PIXELS:,} pixels in all")
+    return scene
+
+
+def drawing_record(drawing: Drawing) -> BitmapRecord | StrokesRecord:
+    if isinstance(drawing, Bitmap):
+        return BitmapRecord(kind="bitmap", ink=_mask_text(drawing.ink), silhouette=_mask_text(drawing.silhouette))
+    lines, silhouette, solids = (
+        [path.ravel().tolist() for path in paths] for paths in (drawing.lines, drawing.silhouette, drawing.solids)
+    )
+    return StrokesRecord(
+        kind="strokes",
+        width=drawing.width,
+        height=drawing.height,
+        pen=drawing.pen,
+        lines=lines,
+        silhouette=silhouette,
+        solids=solids,
+    )
+
+
+def drawing_from_record(record: BitmapRecord | StrokesRecord) -> Drawing:
+    if isinstance(record, BitmapRecord):
+        return Bitmap(_mask(record.ink), _mask(record.silhouette))
+    return Strokes(
+        record.width, record.height, _paths(record.lines), _paths(record.silhouette), _paths(record.solids), record.pen
+    )
+
+
+def _paths(paths: _Paths) -> tuple[Points, ...]:
+    if any(len(path) % 2 for path in paths):
+        raise InputError("a path has an x without a y")
+    return tuple(np.array(path).reshape(-1, 2) for path in paths)
+
+
+def _mask_text(mask: Mask) -> str:
+    buffer = BytesIO()
+    Image.fromarray(mask).save(buffer, "PNG")
+    return base64.b64encode(buffer.getvalue()).decode()
+
+
+def _mask(text: str) -> Mask:
+    try:
+        picture = Image.open(BytesIO(base64.b64decode(text, validate=True)), formats=["PNG"])
+        return np.asarray(picture.convert("L")) >= 128
+    except Image.DecompressionBombError:
+        raise LimitError("a bitmap is too large") from None
+    except (OSError, ValueError, SyntaxError):
+        raise InputError("a bitmap is not a PNG in base64") from None
