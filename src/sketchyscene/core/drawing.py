@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,13 @@ from numpy.typing import NDArray
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Mask, Points
 
+Path = TypeVar("Path")
+
 MAX_LINE_WIDTH = 200.0
 MAX_FRAME = 100_000
+
+_DECIMALS = 3
+"""Subtraction leaves digits that mean nothing, and that would treble the size of a saved scene."""
 
 
 class _ComparedByContent:
@@ -105,8 +110,8 @@ class Strokes(_ComparedByContent):
             raise InputError("strokes need at least one path")
         points = np.concatenate([*lines, *solids])
         corner = points.min(axis=0)
-        width, height = np.maximum(points.max(axis=0) - corner, 1).tolist()
-        moved = [tuple(path - corner for path in paths) for paths in (lines, silhouette, solids)]
+        width, height = np.maximum(points.max(axis=0) - corner, 1).round(_DECIMALS).tolist()
+        moved = [tuple((path - corner).round(_DECIMALS) for path in paths) for paths in (lines, silhouette, solids)]
         return cls(width, height, moved[0], moved[1], moved[2], pen), (float(corner[0]), float(corner[1]))
 
     @property
@@ -119,11 +124,13 @@ class Strokes(_ComparedByContent):
         return np.concatenate(self.paths, dtype=np.float64)
 
     @cached_property
-    def spans(self) -> tuple[list[slice], list[slice], list[slice]]:
-        """The slices of `points` that are the lines, the silhouette and the solids."""
-        spans = [slice(*ends) for ends in pairwise(accumulate(map(len, self.paths), initial=0))]
+    def spans(self) -> list[slice]:
+        return [slice(*ends) for ends in pairwise(accumulate(map(len, self.paths), initial=0))]
+
+    def grouped(self, paths: list[Path]) -> tuple[list[Path], list[Path], list[Path]]:
+        """Sort a list that runs parallel to `paths` into lines, silhouette and solids."""
         lines, outlined = len(self.lines), len(self.lines) + len(self.silhouette)
-        return spans[:lines], spans[lines:outlined], spans[outlined:]
+        return paths[:lines], paths[lines:outlined], paths[outlined:]
 
     def _content(self) -> Iterable[NDArray[np.generic]]:
         counts = [len(self.lines), len(self.silhouette), *map(len, self.paths)]

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -11,8 +12,8 @@ from sketchyscene.core.drawing import MAX_LINE_WIDTH, Bitmap, Strokes
 from sketchyscene.core.errors import LimitError
 from sketchyscene.core.geometry import Box, Mask, Pixels, Points, between_pixel_centres
 from sketchyscene.core.scene import MAX_PIXELS, Item
-from sketchyscene.core.transform import Affine
-from sketchyscene.rendering.trace import disc, traced
+from sketchyscene.core.transform import Affine, Warp
+from sketchyscene.rendering.trace import disc, subdivided, traced
 
 WARP_STEPS = 16
 """Before a warp, strokes are cut into pieces no longer than the frame's longer side over this."""
@@ -71,9 +72,7 @@ def _window(whole: Box, page: tuple[int, int] | None) -> Box | None:
 
 def _place_strokes(item: Item, strokes: Strokes, page: tuple[int, int] | None) -> Placed:
     pen = max(round(item.line_width or min(strokes.pen * item.transform.scale, MAX_LINE_WIDTH)), 1)
-    if item.warp is not None:
-        strokes = _subdivided(strokes)
-    points = item.warp.apply(strokes.points, strokes.width, strokes.height) if item.warp else strokes.points
+    points, spans = _warped(strokes, item.warp) if item.warp else (strokes.points, strokes.spans)
     # A tip of even width has its centre on a pixel's corner, and dilation grows it to the right and down.
     nudge = 0.0 if pen % 2 else -0.5
     pixels = np.floor(item.transform.moved(nudge, nudge).apply(points)).clip(-_FAR, _FAR).astype(np.int32)
@@ -86,14 +85,14 @@ def _place_strokes(item: Item, strokes: Strokes, page: tuple[int, int] | None) -
     # Lines just off the page still reach onto it, so draw with the margin and cut it off afterwards.
     pad = 0 if box == whole else margin
     pixels -= np.array([box.x0 - pad, box.y0 - pad], np.int32)
-    lines, outline, solids = strokes.spans
+    lines, outline, solids = strokes.grouped([pixels[span] for span in spans])
     shape = (box.height + 2 * pad, box.width + 2 * pad)
-    ink = _drawn([pixels[span] for span in lines], shape, pen)
+    ink = _drawn(lines, shape, pen)
     if solids:
-        cv2.fillPoly(ink, [pixels[span] for span in solids], 1)
+        cv2.fillPoly(ink, solids, 1)
     silhouette = ink.copy()
     if outline:
-        cv2.fillPoly(silhouette, [pixels[span] for span in outline], 1)
+        cv2.fillPoly(silhouette, outline, 1)
     inside = np.s_[pad : pad + box.height, pad : pad + box.width]
     return Placed(box, ink.view(np.bool_)[inside], silhouette.view(np.bool_)[inside])
 
@@ -109,25 +108,13 @@ def _drawn(lines: list[Points], shape: tuple[int, int], pen: int) -> Pixels:
     return cv2.dilate(ink, disc(pen), dst=ink) if pen > 1 else ink  # type: ignore[return-value]
 
 
-def _subdivided(strokes: Strokes) -> Strokes:
-    """With enough points that straight lines bend with a warp."""
+def _warped(strokes: Strokes, warp: Warp) -> tuple[Points, list[slice]]:
+    """Points are added first, so that straight lines bend too."""
+    polygons = [np.concatenate([polygon, polygon[:1]]) for polygon in strokes.silhouette + strokes.solids]
     longest = max(strokes.width, strokes.height) / WARP_STEPS
-
-    def cut(path: Points) -> Points:
-        pieces = np.ceil(np.hypot(*np.diff(path, axis=0).T) / longest).clip(1, 2 * WARP_STEPS)
-        along = np.concatenate([[0], pieces.cumsum()])
-        steps = np.arange(along[-1] + 1)
-        return np.stack([np.interp(steps, along, path[:, 0]), np.interp(steps, along, path[:, 1])], axis=1)
-
-    def cut_closed(polygons: tuple[Points, ...]) -> tuple[Points, ...]:
-        return tuple(cut(np.concatenate([polygon, polygon[:1]])) for polygon in polygons)
-
-    return replace(
-        strokes,
-        lines=tuple(map(cut, strokes.lines)),
-        silhouette=cut_closed(strokes.silhouette),
-        solids=cut_closed(strokes.solids),
-    )
+    points, owners = subdivided([*strokes.lines, *polygons], longest, 2 * WARP_STEPS)
+    ends = np.searchsorted(owners, np.arange(len(strokes.paths) + 1)).tolist()
+    return warp.apply(points, strokes.width, strokes.height), [slice(*span) for span in pairwise(ends)]
 
 
 def _place_bitmap(item: Item, bitmap: Bitmap, page: tuple[int, int] | None) -> Placed:

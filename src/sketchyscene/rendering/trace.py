@@ -1,5 +1,6 @@
 """From pixels back to shapes: centre lines, outlines, and the area that a line drawing encloses."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import cv2
@@ -10,8 +11,10 @@ from sketchyscene.core.geometry import Indices, Mask, Pixels, Points
 
 _TOLERANCE = 0.7
 """How far, in pixels, a simplified path may stray."""
-_SOLID_FROM = 1.6
+_SOLID_FROM = 1.5
 """Ink this many times wider than the usual line is a filled area."""
+_GAPS_PER_SIDE = 16
+_WIDEST_GAP = 40
 _NEIGHBOURS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 """Clockwise from north, as (dy, dx)."""
 
@@ -85,15 +88,25 @@ def paths_along(skeleton: Mask) -> tuple[Points, ...]:
         fresh[first[~seen[pixels]] + 1] = True
         seen[pixels] = True
         for start, stop in np.flatnonzero(fresh[1:] != fresh[:-1]).reshape(-1, 2).tolist():
-            paths.append(_simplified(walk[max(start - 1, 0) : stop + 1]))
+            paths.append(_smoothed(walk[max(start - 1, 0) : stop + 1]))
     return tuple(paths)
 
 
-def _simplified(walk: Indices) -> Points:
+def _smoothed(walk: Indices) -> Points:
     path = walk.astype(np.float32) + 0.5
-    if len(path) > 2:
+    for _ in range(2):
         path[1:-1] = (path[:-2] + 2 * path[1:-1] + path[2:]) / 4  # takes out the pixels' stair steps
-    return cv2.approxPolyDP(path, _TOLERANCE, closed=False)[:, 0].astype(np.float64)
+    return simplified(path, _TOLERANCE / 2)
+
+
+def simplified(path: Points, tolerance: float) -> Points:
+    """A path with the same ends and fewer points."""
+    if len(path) < 3:
+        return path.astype(np.float64)
+    # OpenCV takes a path that ends where it starts for a polygon, and drops its end.
+    loops = bool((path[0] == path[-1]).all())
+    kept = cv2.approxPolyDP(path[: len(path) - loops].astype(np.float32), tolerance, closed=False)[:, 0]
+    return np.concatenate([kept, path[: int(loops)]], dtype=np.float64)
 
 
 def traced(bitmap: Bitmap) -> Strokes:
@@ -110,3 +123,20 @@ def traced(bitmap: Bitmap) -> Strokes:
         outlines(solids > 0),
         min(round(pen, 1), MAX_LINE_WIDTH),
     )
+
+
+def filled(ink: Mask) -> Bitmap:
+    """The drawing of one object, with the area that its lines enclose as its silhouette."""
+    return Bitmap(ink, enclosed(ink, min(max(ink.shape) // _GAPS_PER_SIDE, _WIDEST_GAP)))
+
+
+def subdivided(paths: Sequence[Points], longest: float, most_pieces: int = 10_000) -> tuple[Points, Indices]:
+    """The paths end to end, with points added so that no step is longer than `longest`, and each point's path."""
+    points = np.concatenate(paths)
+    lengths = np.array([len(path) for path in paths])
+    steps = np.diff(points, axis=0, append=points[-1:])
+    steps[lengths.cumsum() - 1] = 0
+    pieces = np.ceil(np.hypot(*steps.T) / longest).clip(1, most_pieces).astype(np.intp)
+    origin = np.arange(len(points)).repeat(pieces)
+    share = (np.arange(len(origin)) - (pieces.cumsum() - pieces)[origin]) / pieces[origin]
+    return points[origin] + steps[origin] * share[:, None], np.arange(len(paths)).repeat(lengths)[origin]

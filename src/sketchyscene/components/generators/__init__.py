@@ -1,0 +1,1 @@
+"""Seeded generators of line drawings. Each draws with y upwards, about 100 units tall, and faces right."""
