@@ -12,12 +12,15 @@ if TYPE_CHECKING:
     from sketchyscene.core.errors import SketchySceneError as SketchySceneError
     from sketchyscene.core.segmentation import Segmentation as Segmentation
     from sketchyscene.core.sketch import Sketch as Sketch
+    from sketchyscene.inference.segmenter import Segmenter as Segmenter
+    from sketchyscene.inference.segmenter import segment as segment
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
     "core.errors": ["SketchySceneError"],
     "core.segmentation": ["Segmentation"],
     "core.sketch": ["Sketch"],
+    "inference.segmenter": ["Segmenter", "segment"],
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = list(_HOME_OF)

@@ -1,0 +1,77 @@
+"""`sketchyscene segment`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sketchyscene.cli._batch import run_over_files
+from sketchyscene.cli._options import Cluster, Force, ModelFile, Workers
+
+if TYPE_CHECKING:
+    from sketchyscene.jobs.inputs import Input
+
+app = typer.Typer()
+
+
+class Export(StrEnum):
+    COCO = "coco"
+    CUTOUTS = "cutouts"
+    SVG = "svg"
+    PSD = "psd"
+    SEMANTIC = "semantic"
+
+
+@app.command()
+def segment(
+    inputs: Annotated[list[Path], typer.Argument(metavar="IN...", help="Drawings, or folders of them.")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The folder to write to.")],
+    categories: Annotated[
+        str | None,
+        typer.Option(metavar="NAMES", help="Use only these names, with commas between, or 'paper' for its 46."),
+    ] = None,
+    export: Annotated[list[Export] | None, typer.Option(help="Write this form too. May be repeated.")] = None,
+    model: ModelFile = None,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    force: Force = False,
+) -> None:
+    """Find, name and mask every object. Writes NAME.json, NAME.instances.png and NAME.overlay.png."""
+    from sketchyscene.inference.segmenter import shared_segmenter
+
+    exports = tuple(sorted(set(export or ())))
+    model = model and model.absolute()
+    # A bad model or name is one error, before any work, and not one for each file.
+    segmenter = shared_segmenter(model, workers, categories)
+    run_over_files(
+        lambda threads: _Job(model, threads, categories, exports),
+        inputs,
+        out,
+        settings=f"segment {segmenter.fingerprint} {categories} {' '.join(exports)}",
+        workers=workers,
+        cluster=cluster,
+        force=force,
+    )
+
+
+@dataclass(frozen=True)
+class _Job:
+    model: Path | None
+    threads: int | None
+    categories: str | None
+    exports: tuple[Export, ...]
+
+    def __call__(self, source: "Input", out: Path) -> list[Path]:
+        from sketchyscene.formats.read import read_sketches
+        from sketchyscene.formats.result import write_result
+        from sketchyscene.inference.segmenter import shared_segmenter
+        from sketchyscene.jobs.inputs import page_name
+
+        segmenter = shared_segmenter(self.model, self.threads, self.categories)
+        sketches = read_sketches(source.path)
+        written = []
+        for index, sketch in enumerate(sketches):
+            written += write_result(segmenter.segment(sketch), out / page_name(source.name, index, len(sketches)))
+        return written

@@ -1,0 +1,1 @@
+"""Telling marks from paper in a picture."""

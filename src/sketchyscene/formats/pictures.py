@@ -1,0 +1,142 @@
+"""Bitmap files, in and out."""
+
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from sketchyscene.core.errors import InputError, LimitError, require
+from sketchyscene.core.geometry import Pixels
+from sketchyscene.formats.atomic import replacing
+
+MAX_PIXELS = 150_000_000
+MAX_SIDE = 32_000
+PICTURE_SUFFIXES = frozenset(
+    {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".avif", ".heic", ".heif"}
+)
+# Pillow knows many more, and hands some, such as EPS, to outside programs.
+_DECODERS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
+_HEIF_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
+_SAVE_OPTIONS: dict[str, dict[str, Any]] = {
+    ".png": {"compress_level": 3},
+    ".jpg": {"quality": 92},
+    ".jpeg": {"quality": 92},
+    ".webp": {"quality": 92},
+}
+
+
+class NotAPictureError(InputError):
+    """The data is in no bitmap format that is read here."""
+
+
+def check_size(width: float, height: float) -> None:
+    if not (width >= 1 and height >= 1):
+        raise InputError("the picture has no width or no height")
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
+        raise LimitError(
+            f"{width:,.0f} x {height:,.0f} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels "
+            f"and {MAX_SIDE:,} a side; scale the picture down"
+        )
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """Turn Pillow's many complaints about a file into one clear error."""
+    try:
+        # Its warnings are of odd metadata, and of sizes that `check_size` rules on.
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
+    except UnidentifiedImageError as error:
+        raise NotAPictureError("not a picture, or a damaged one") from error
+    except Image.DecompressionBombError as error:
+        raise LimitError(f"over the limit of {MAX_PIXELS // 10**6} megapixels; scale the picture down") from error
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, struct.error) as error:
+        raise InputError(f"the picture is damaged or cut short ({error})") from error
+
+
+def open_undecoded(data: bytes) -> Image.Image:
+    """Read a picture's header alone."""
+    decoders: tuple[str, ...] = _DECODERS
+    if data[4:12] in _HEIF_BRANDS:
+        require("pillow_heif", extra="heic", purpose="Reading HEIC").register_heif_opener()
+        decoders += ("HEIF",)
+    with decoding():
+        return Image.open(BytesIO(data), formats=decoders)
+
+
+def decoded(picture: Image.Image, enough_pixels: int | None = None) -> tuple[Image.Image, tuple[int, int]]:
+    """The upright picture, and its full size.
+
+    With `enough_pixels`, a JPEG that is not yet loaded may be decoded at a fraction of its size that has that many.
+    """
+    width, height = picture.size
+    check_size(width, height)
+    with decoding():
+        if enough_pixels:
+            shrink = max((width * height / enough_pixels) ** 0.5, 1)
+            picture.draft(None, (max(int(width / shrink), 1), max(int(height / shrink), 1)))
+        picture.load()
+        orientation = picture.getexif().get(Image.ExifTags.Base.Orientation, 1)
+        if orientation != 1:
+            picture = ImageOps.exif_transpose(picture)
+    if (picture.width > picture.height) != (width > height):
+        width, height = height, width
+    return picture, (width, height)
+
+
+def open_picture(source: Path | bytes, enough_pixels: int | None = None) -> Image.Image:
+    """A bitmap file's first frame, upright. See `decoded` for `enough_pixels`."""
+    return decoded(open_undecoded(source if isinstance(source, bytes) else source.read_bytes()), enough_pixels)[0]
+
+
+def eight_bits(values: np.ndarray) -> Pixels:
+    """Stretched to 0..255, since such data fills anything from 0..1 to 0..65535 and only contrast matters."""
+    if values.dtype == np.uint8:
+        return values
+    values = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
+    values -= min(values.min(), 0)
+    values *= 255 / (values.max() or 1)
+    return values.round(out=values).astype(np.uint8)
+
+
+def on_paper(picture: Image.Image) -> Pixels:
+    """Any mode as opaque 8-bit grey or RGB. What is transparent becomes white, or black behind a white pen."""
+    if picture.mode in ("I", "F") or picture.mode.startswith("I;16"):
+        return eight_bits(np.asarray(picture))
+    opaque_mode = "L" if picture.mode in ("1", "L", "LA", "La") else "RGB"
+    if not picture.has_transparency_data:
+        return np.asarray(picture if picture.mode == opaque_mode else picture.convert(opaque_mode))
+    picture = picture.convert(opaque_mode + "A")
+    paper = Image.new(opaque_mode, picture.size, "black" if _has_white_pen(picture) else "white")
+    paper.paste(picture, mask=picture)
+    return np.asarray(paper)
+
+
+def _has_white_pen(picture: Image.Image) -> bool:
+    """Whether a mostly transparent picture would all but vanish on white."""
+    step = max(round((picture.width * picture.height) ** 0.5 / 1000), 1)
+    sample = np.asarray(picture)[::step, ::step]
+    visible = sample[sample[..., -1] > 127, :-1]
+    if not 0 < len(visible) < sample[..., -1].size / 2:
+        return False
+    return bool((visible.min(axis=1) < 215).mean() < 0.01)
+
+
+def write_picture(path: Path, picture: Image.Image | np.ndarray) -> None:
+    """Write atomically, in the format that the suffix names."""
+    image = Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture
+    suffix = path.suffix.lower()
+    if suffix not in PICTURE_SUFFIXES - {".heic", ".heif"} | {".pdf"}:
+        raise InputError(f"{path}: cannot write a picture with that suffix; use .png, .jpg, .webp, .tif or .pdf")
+    if image.has_transparency_data and suffix in (".jpg", ".jpeg", ".jfif", ".bmp"):
+        raise InputError(f"{path}: that format has no transparency; use .png or .webp")
+    with replacing(path) as draft:
+        image.save(draft, **_SAVE_OPTIONS.get(suffix, {}))

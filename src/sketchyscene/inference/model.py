@@ -1,0 +1,100 @@
+"""A model file, and the only import of ONNX Runtime."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sketchyscene.core.errors import InputError
+from sketchyscene.inference.tokens import Tokens
+from sketchyscene.jobs.workers import usable_cores
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the runtime's wheels otherwise report their use
+
+import onnxruntime
+
+SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "inknet.onnx"
+METADATA_KEY = "sketchyscene"
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """What a model file says of itself.
+
+    Attributes:
+        categories: Its names, in the order of its scores.
+        credits: Where its weights and data come from, and their terms.
+        same_object_from: The cosine between two embeddings at which they are as likely one object as two.
+        sharpness: How fast that likelihood changes with the cosine.
+        temperature: Divides the category scores, to bring them near to true probabilities.
+    """
+
+    categories: tuple[str, ...]
+    credits: str = ""
+    same_object_from: float = 0.65
+    sharpness: float = 16.0
+    temperature: float = 1.0
+    version: int = FORMAT_VERSION
+
+
+class Outputs(NamedTuple):
+    """The network's results for one frame; `training.inknet.Description` explains the first three."""
+
+    features: NDArray[np.float32]
+    embeddings: NDArray[np.float32]
+    reach: NDArray[np.float32]
+    overview: NDArray[np.float32]
+    turn_scores: NDArray[np.float32]
+    category_weight: NDArray[np.float32]
+    category_bias: NDArray[np.float32]
+
+
+OUTPUTS = Outputs._fields
+
+
+class Model:
+    """An exported InkNet. Several threads may run it at once."""
+
+    def __init__(self, path: Path, threads: int | None = None) -> None:
+        self.path = path
+        if not path.is_file():
+            raise InputError(f"{path}: no such model file")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads or usable_cores()
+        options.log_severity_level = 4
+        # Every drawing has its own number of tokens, so a memory plan for each shape would only pile up.
+        options.enable_mem_pattern = False
+        # Idle threads would otherwise keep spinning, and slow the grouping and the host program.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # On x86 without VNNI, signed 8-bit products can overflow; this picks a kernel that cannot.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        except Exception as error:  # the runtime's errors share no narrower base
+            raise InputError(f"{path}: not an ONNX model, or a damaged one") from error
+        self.info = self._read_info()
+
+    def _read_info(self) -> ModelInfo:
+        try:
+            fields = json.loads(self._session.get_modelmeta().custom_metadata_map[METADATA_KEY])
+            if fields["version"] <= FORMAT_VERSION:
+                return ModelInfo(**fields | {"categories": tuple(fields["categories"])})
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{self.path}: an ONNX model, but not one that sketchyscene exported") from error
+        raise InputError(f"{self.path}: made by a newer sketchyscene; upgrade to use it")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells this file's content from any other's."""
+        with self.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+    def __call__(self, tokens: Tokens) -> Outputs:
+        return Outputs(*self._session.run(OUTPUTS, tokens._asdict()))
