@@ -1,0 +1,289 @@
+"""Describing a scene in English. All that is said is read from the Scene, and unsure objects are never named."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sketchyscene.apps.english import counted, listed, plural, singular
+from sketchyscene.apps.kinds import FLAT, by_name, family, is_dust, look_up, standard
+from sketchyscene.apps.selection import gap, union
+from sketchyscene.apps.setting import is_aloft, setting_of
+from sketchyscene.apps.to_scene import Drawn, to_scene
+from sketchyscene.apps.upright import upright
+from sketchyscene.core.categories import OTHERS, words
+from sketchyscene.core.geometry import Box
+from sketchyscene.core.scene import Item, Scene
+from sketchyscene.rendering.place import place
+
+ALT_LENGTH = 125
+"""Screen readers suit alt text of about this many characters. Objects are left out to keep within it."""
+
+_MASSES = {"grass": "some grass", "rain": "rain", "ocean": "the sea", "text": "some writing"}
+"""How many pieces of these the drawing has says nothing."""
+_STRETCHES = frozenset(words("road river fence"))
+_SURFACES = frozenset(words("table bed sofa bench chair dresser picnic_rug road bridge dinnerware stove mountain"))
+_CONTAINERS = frozenset(words("pond pool river ocean basket vase bucket bathtub sink tree"))
+_LANDMARKS = {"building", "furniture", "water", "land", "vehicle", "boat", "outdoor"}
+_INTEREST = by_name(
+    {3: "@person @building", 2: "@animal @bird @sea_life @vehicle @boat @furniture", 0.2: "@sky @mark grass"}
+)
+_VERBS = by_name({"stand": "@building tree street_lamp", "grow": "flower bush cactus mushroom", "rise": "mountain"})
+_FARM = frozenset(words("cow pig sheep chicken horse barn tractor"))
+_ROOMS = by_name(
+    {
+        "a bedroom": "bed",
+        "a bathroom": "bathtub toilet",
+        "a kitchen": "stove oven dishwasher microwave toaster",
+        "a living room": "sofa fireplace",
+        "a study": "computer laptop",
+    }
+)
+
+
+@dataclass(frozen=True)
+class _Group:
+    """All the items of one category, which are always mentioned together, so that their number is said once."""
+
+    category: str
+    items: Sequence[Item]
+    boxes: Sequence[Box]
+
+    @property
+    def name(self) -> str:
+        return standard(self.category)
+
+    @property
+    def is_plural(self) -> bool:
+        return len(self.items) > 1 and self.name not in _MASSES
+
+    @property
+    def introduced(self) -> str:
+        if self.name in _STRETCHES and self.is_plural:
+            return f"{counted('stretch', len(self.items))} of {self.name}"
+        return _MASSES.get(self.name) or counted(self.category, len(self.items))
+
+    @property
+    def known(self) -> str:
+        noun = self.name if self.name in {"grass", "rain"} else singular(self.category)
+        return "the " + (plural(noun) if self.is_plural and self.name not in _STRETCHES else noun)
+
+    @property
+    def size(self) -> int:
+        return max(box.width * box.height for box in self.boxes)
+
+
+def caption(source: Drawn, *, alt: bool = False) -> str:
+    """A paragraph on the weather or time, the kind of scene, and what is where. With `alt`, one short line."""
+    scene = upright(to_scene(source))
+    page = Box(0, 0, scene.width, scene.height)
+    seen = [item for item in scene if item.box.overlap(page) and not is_dust(item)]
+    sure = scene.with_items(item for item in seen if not item.unsure and standard(item.category) != OTHERS)
+    if not sure.items:
+        return "A drawing in which nothing can be made out for certain." if seen else "An empty page."
+    by_category = defaultdict(list)
+    for item in sure:
+        by_category[standard(item.category)].append(item)
+    groups = [
+        _Group(items[0].category, items, [item.box.grown(0, scene.width, scene.height) for item in items])
+        for items in by_category.values()
+    ]
+    groups.sort(key=lambda group: -group.size * look_up(_INTEREST, group.category, 1))
+    if alt:
+        return _alt_text(sure, groups)
+    doubtful = sum(item.unsure for item in seen)
+    if len(sure) == 1:
+        sentences = [f"this is a drawing of {groups[0].introduced}"]
+    else:
+        aloft = [group for group in groups if all(is_aloft(item, sure) for item in group.items)]
+        if setting_of(sure).place != "outdoors":
+            aloft = []
+        sentences = [_opening(sure), *_sky(sure, aloft), *_ground(sure, [g for g in groups if g not in aloft])]
+    if doubtful:
+        sentences.append(("something else is" if doubtful == 1 else "some other things are") + " hard to make out")
+    return " ".join(sentence[0].upper() + sentence[1:] + "." for sentence in sentences if sentence)
+
+
+def _weather(scene: Scene) -> str | None:
+    names, setting = {standard(item.category) for item in scene}, setting_of(scene)
+    if setting.place != "outdoors":
+        return None
+    kinds = {"lightning": "stormy", "rain": "rainy", "snowflake": "snowy", "snowman": "winter"}
+    kinds |= {"star": "starry", "moon": "moonlit"} if setting.is_night else {"sun": "sunny", "cloud": "cloudy"}
+    word = next((word for name, word in kinds.items() if name in names), None)
+    return word and f"a {word} {'night' if setting.is_night else 'day'}"
+
+
+def _kind(scene: Scene) -> tuple[str, str] | None:
+    """The kind of scene, as a noun and as a place."""
+    names, setting = [standard(item.category) for item in scene], setting_of(scene)
+    has, families = set(names), {family(name) for name in names}
+    if not setting.is_clear:
+        return None
+    if setting.place == "underwater":
+        return "an underwater scene", "under water"
+    if setting.place == "indoors":
+        rooms = {_ROOMS[name] for name in has if name in _ROOMS}
+        is_meal = {"table", "chair"} <= has and bool(families & {"food", "fruit"} or "dinnerware" in has)
+        room = rooms.pop() if len(rooms) == 1 else "a dining room" if is_meal and not rooms else "a room"
+        return room, f"in {room}"
+    rules = (
+        ("picnic rug" in has, "a picnic", "at a picnic"),
+        ({"tent", "campfire"} <= has or {"tent", "tree"} <= has, "a campsite", "at a campsite"),
+        ("ocean" in has, "a seaside scene", "at the seaside"),
+        (len(has & _FARM) > 1 and has & {"house", "barn", "fence", "tractor"}, "a farm", "on a farm"),
+        ("road" in has and {"vehicle", "building"} <= families, "a town", "in town"),
+        (has & {"bench", "swing set", "see saw"} and "plant" in families and "house" not in has, "a park", "in a park"),
+        ("house" in has and has & {"flower", "fence"}, "a garden", "in a garden"),
+        (has & (_FARM | {"mountain", "river"}) or names.count("tree") > 3, "the countryside", "in the countryside"),
+    )
+    return next(((noun, place) for holds, noun, place in rules if holds), ("an outdoor scene", "outdoors"))
+
+
+def _opening(scene: Scene) -> str:
+    weather, kind = _weather(scene), _kind(scene)
+    if weather:
+        return f"it is {weather}" + (f" {kind[1]}" if kind and kind[1] != "outdoors" else "")
+    return f"this is {'a drawing of ' * ('scene' not in kind[0])}{kind[0]}" if kind else ""
+
+
+def _alt_text(scene: Scene, groups: list[_Group]) -> str:
+    weather, kind = _weather(scene), _kind(scene)
+    setting = [kind[1]] if kind and kind[1] != "outdoors" and len(scene) > 1 else []
+    subjects = [group for group in groups if family(group.category) != "sky"]
+    if weather and subjects:
+        setting.append(f"on {weather}")
+    things = [group.introduced for group in (subjects if weather and subjects else groups)]
+    for shown in range(len(things), 0, -1):
+        line = " ".join(["A drawing of", listed(things[:shown] + ["more"] * (shown < len(things))), *setting]) + "."
+        if len(line) <= ALT_LENGTH:
+            break
+    return line
+
+
+def _sky(scene: Scene, groups: list[_Group]) -> list[str]:
+    lights = [group for group in groups if group.name in {"sun", "moon"} and not group.is_plural]
+    fliers = [group for group in groups if family(group.category) != "sky"]
+    rain = [group for group in groups if group.name == "rain"]
+    rest = [group for group in groups if group not in (*lights, *fliers, *rain)]
+    clauses = [f"the {group.name} is shining {_in_the_sky(group.boxes[0], scene)}" for group in lights]
+    if rest:
+        clauses.append(f"there {_be(rest[:1])} {_names(rest)} in the sky")
+    later = ["rain is falling"] * len(rain) + ([f"{_names(fliers)} {_be(fliers)} flying overhead"] if fliers else [])
+    return [", and ".join(part) for part in (clauses, later) if part]
+
+
+def _in_the_sky(box: Box, scene: Scene) -> str:
+    side = _third(box, scene)
+    if box.centre[1] > scene.height / 3:
+        return f"in the {side}" if side == "middle" else f"on the {side}"
+    return "high up" if side == "middle" else f"at the top {side}"
+
+
+def _third(box: Box, scene: Scene) -> str:
+    return ("left", "middle", "right")[min(int(3 * box.centre[0] / scene.width), 2)]
+
+
+def _ground(scene: Scene, groups: list[_Group]) -> list[str]:
+    """Landmarks come first, so that the rest can be placed by them."""
+    groups = sorted(groups, key=lambda group: (not _is_landmark(group), -group.size * _is_landmark(group)))
+    places: dict[str, list[_Group]] = defaultdict(list)
+    anchors: list[_Group] = []
+    for group in groups:
+        places[_relative(group, anchors, scene) or _absolute(group, scene)].append(group)
+        if _is_landmark(group) or len(group.items) == 1:
+            anchors.append(group)
+    clauses = [_clause(place, its, turn) for turn, (place, its) in enumerate(places.items())]
+    # Short clauses go in pairs, which reads less like a list.
+    sentences: list[str] = []
+    for clause in clauses:
+        if len(sentences) > 1 and " and " not in sentences[-1] + clause and len(sentences[-1] + clause) < 95:
+            sentences[-1] += ", and " + clause
+        else:
+            sentences.append(clause)
+    return sentences
+
+
+def _is_landmark(group: _Group) -> bool:
+    return family(group.category) in _LANDMARKS or group.name == "tree"
+
+
+def _clause(place: str, groups: list[_Group], turn: int) -> str:
+    verbs = {look_up(_VERBS, group.category, "") for group in groups}
+    names, is_one = _names(groups), _be(groups) == "is"
+    if not place:
+        return f"there {_be(groups[:1])} {'also ' * (turn > 0)}{names}"
+    if place.startswith("across") and all(group.name in _STRETCHES for group in groups):
+        return f"{names} run{'s' * is_one} {place}"
+    if len(verbs) == 1 and (verb := verbs.pop()):
+        return f"{names} {verb}{'s' * is_one} {place}"
+    if turn % 3 == 0:
+        return f"there {_be(groups[:1])} {names} {place}"
+    return f"{place} {_be(groups)} {names}" if turn % 3 == 1 else f"{names} {_be(groups)} {place}"
+
+
+def _names(groups: Sequence[_Group]) -> str:
+    return listed([group.introduced for group in groups])
+
+
+def _be(groups: Sequence[_Group]) -> str:
+    return "are" if len(groups) > 1 or groups[0].is_plural else "is"
+
+
+def _relative(group: _Group, anchors: list[_Group], scene: Scene) -> str | None:
+    """A relation that holds for every item of a group. Resting on something says the most, so it is tried first."""
+    if group.name in FLAT | {"mountain"}:
+        return None
+    for anchor in sorted(anchors, key=lambda anchor: anchor.size):
+        if all(any(_rests(box, on, anchor) for on in anchor.boxes) for box in group.boxes):
+            floats = family(group.category) == "boat" or anchor.name in _SURFACES
+            if anchor.name != "tree" or family(group.category) in {"bird", "fruit"}:
+                which = "one of " * (len(group.items) == 1 and anchor.is_plural and anchor.name not in _STRETCHES)
+                return f"{'on' if floats else 'in'} {which}{anchor.known}"
+    whole, reach = union(group.boxes), 0.15 * max(scene.width, scene.height)
+    near = [anchor for anchor in anchors if len(anchor.items) == 1 and anchor.name not in FLAT | _MASSES.keys()]
+    for anchor in sorted(near, key=lambda anchor: (not _is_landmark(anchor), gap(whole, anchor.boxes[0]))):
+        if anchor.size > group.size / 2 and all(gap(box, anchor.boxes[0]) < reach for box in group.boxes):
+            sides = {_side(box, anchor.boxes[0]) for box in group.boxes}
+            if sides == {"to the left of", "to the right of"}:
+                return f"on either side of {anchor.known}"
+            return f"{sides.pop() if len(sides) == 1 else 'near'} {anchor.known}"
+    return None
+
+
+def _rests(box: Box, on: Box, anchor: _Group) -> bool:
+    if anchor.name not in _SURFACES | _CONTAINERS or not on.x0 <= box.centre[0] <= on.x1 or box.width > on.width:
+        return False
+    if anchor.name in FLAT:
+        return any(_covers(item, box.centre[0], box.y1 - 0.1 * box.height) for item in anchor.items)
+    return on.y0 - 0.1 * box.height <= box.y1 <= on.y0 + 0.7 * on.height
+
+
+def _covers(item: Item, x: float, y: float) -> bool:
+    """A road that bends or narrows fills little of its box, so ask its silhouette."""
+    placed = place(item)
+    box = placed.box
+    return box.x0 <= x < box.x1 and box.y0 <= y < box.y1 and bool(placed.silhouette[int(y - box.y0), int(x - box.x0)])
+
+
+def _side(box: Box, anchor: Box) -> str:
+    x = box.centre[0]
+    if anchor.x0 <= x <= anchor.x1:
+        return "above" if box.y1 <= anchor.y0 else "in front of" if box.y1 > anchor.y1 else "near"
+    is_level = box.y1 > anchor.y0 and box.y0 < anchor.y1
+    return "near" if not is_level else "to the left of" if x < anchor.x0 else "to the right of"
+
+
+def _absolute(group: _Group, scene: Scene) -> str:
+    """A part of the page that holds every item of a group, or "" if they are all over it."""
+    whole = union(group.boxes)
+    if group.name in _STRETCHES and whole.width > 0.75 * scene.width and whole.width > 2 * whole.height:
+        return "across the picture"
+    thirds = {_third(box, scene) for box in group.boxes}
+    if len(thirds) == 1 and whole.width < 0.7 * scene.width:
+        return "in the middle" if thirds == {"middle"} else f"on the {thirds.pop()}"
+    if setting_of(scene).place == "outdoors":
+        if all(box.y1 > 0.75 * scene.height for box in group.boxes) and whole.y0 > 0.4 * scene.height:
+            return "in the foreground"
+        if all(box.y1 < 0.62 * scene.height for box in group.boxes) and _is_landmark(group):
+            return "in the distance"
+    return "at the sides" if thirds == {"left", "right"} else ""

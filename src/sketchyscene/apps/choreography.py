@@ -1,0 +1,224 @@
+"""What each item does in the loop when no instruction says, and where it is at each moment."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from sketchyscene.apps.anatomy import facing, legs
+from sketchyscene.apps.gaits import BENDS, Body, usual_gait
+from sketchyscene.apps.kinds import CREATURES, FLAT, family, is_dust, standard
+from sketchyscene.apps.lines import grown
+from sketchyscene.apps.selection import gap
+from sketchyscene.apps.setting import holders, is_aloft
+from sketchyscene.apps.silhouettes import is_bare
+from sketchyscene.apps.upright import seen_through
+from sketchyscene.core.geometry import Box
+from sketchyscene.core.motion import Gait, Keyframe, Motion
+from sketchyscene.core.scene import Item, Scene
+from sketchyscene.core.transform import Affine
+from sketchyscene.rendering.place import Placed
+
+_TRAVELS: frozenset[Gait] = frozenset({"walk", "hop", "drive", "swim", "flap", "flutter", "glide", "slither"})
+_STROLL = 0.09
+"""How far a creature wanders each way, as a share of the page's width."""
+_DRIFT = 0.035
+_TURN = 0.035
+"""The share of the loop that turning round takes."""
+_GOLDEN = 0.618
+_HIDDEN = 0.04
+"""An item that shares more of its silhouette with another is drawn only in part, or is sitting on it."""
+
+
+@dataclass(frozen=True)
+class Rig:
+    """All that moves one drawing. Things that ride on it share its rig.
+
+    Attributes:
+        box: Where the drawing is at rest.
+        phase: An angle, so that neighbours do not move in step.
+        stroll: Pixels that it goes to each side and back.
+        lap: Pixels that it goes in one loop, leaving at one edge of the page and coming in at the other.
+    """
+
+    box: Box
+    body: Body
+    gait: Gait
+    motion: Motion
+    phase: float = 0.0
+    stroll: float = 0.0
+    lap: float = 0.0
+
+    @property
+    def is_still(self) -> bool:
+        return (self.gait == "still" or not self.motion.strength) and not self.motion.keyframes
+
+    def beat(self, time: float) -> float:
+        return 2 * math.pi * max(round(BENDS[self.gait].beats * self.motion.tempo), 1) * time + self.phase
+
+    def pose(self, time: float) -> Affine:
+        """From its place at rest to its place at a time from 0 to 1."""
+        centre, key = self.box.centre, self._key(time)
+        spin = math.degrees(self.beat(time) - self.phase) if self.gait == "spin" else 0
+        pose = Affine().scaled(self._turn(time) * key.scale, key.scale, about=(centre[0], self.box.y1))
+        return pose.rotated(key.angle + spin, about=centre).moved(key.dx, key.dy)
+
+    def _key(self, time: float) -> Keyframe:
+        if keys := self.motion.keyframes:
+            times = [key.time for key in keys]
+            fields = ("dx", "dy", "angle", "scale")
+            values = {name: float(np.interp(time, times, [getattr(key, name) for key in keys])) for name in fields}
+            return Keyframe.model_construct(time=time, **values)
+        angle = 2 * math.pi * time
+        dx = self.stroll * math.sin(angle) + self.lap * time
+        if self.lap:
+            margin = self.box.width / 2 + 4
+            dx = (self.box.centre[0] + dx + margin) % abs(self.lap) - margin - self.box.centre[0]
+        rises = self.gait in {"flap", "flutter", "swim"}
+        return Keyframe.model_construct(time=time, dx=dx, dy=0.2 * abs(self.stroll) * math.sin(2 * angle) * rises)
+
+    def _turn(self, time: float) -> float:
+        """1 as drawn and -1 mirrored, so that it faces the way it goes. In between, it is turning like a cut-out."""
+        if not self.body.facing or self.gait not in _TRAVELS or self.lap:
+            return 1.0
+        if self.motion.keyframes:
+            headings = [self._heading((time + step * _TURN / 2) % 1) for step in (-1, 0, 1)]
+            turn = sum(headings) / 3 * self.body.facing
+        elif self.stroll and self.gait != "drive":
+            turn = min(max(math.cos(2 * math.pi * time) / (math.pi * _TURN * 2), -1), 1)
+        else:
+            return 1.0
+        return math.copysign(max(abs(turn), 0.3), turn)
+
+    def _heading(self, time: float) -> int:
+        """The way it last went sideways. It starts and ends the loop as it was drawn."""
+        keys = self.motion.keyframes
+        if not _TURN / 2 < time < 1 - _TURN:
+            return self.body.facing
+        steps = [after.dx - before.dx for before, after in pairwise(keys) if before.time <= time]
+        return next((1 if step > 0 else -1 for step in reversed(steps) if abs(step) > 0.5), self.body.facing)
+
+
+def rigs(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, Rig]:
+    """For each item of an upright scene."""
+    hosts = _hosts(scene, placed)
+    own = {item.id: _rig(item, scene, placed, hosts) for item in scene if item.id not in hosts}
+    if all(rig.is_still for rig in own.values()):  # a still life dances, as nothing else would move
+        for item in scene:
+            if item.id in own and item.motion is None and standard(item.category) not in FLAT and not is_dust(item):
+                own[item.id] = Rig(own[item.id].box, own[item.id].body, "dance", Motion(strength=0.45), item.id)
+    return own | {rider: own[host] for rider, host in hosts.items()}
+
+
+def _hosts(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, int]:
+    """For each item that must move with another, such as a hat, an apple in a tree or a piece of a cow: the other."""
+    hosts, held = {}, holders(scene)
+    carriers = [item for item in scene if family(item.category) in CREATURES and not item.unsure]
+    for item in (item for item in scene if item.motion is None and not is_dust(item)):
+        host, pixels = held.get(item.id), placed[item.id]
+        is_alive = family(item.category) in CREATURES and not item.unsure
+        if host and (usual_gait(host.category) != "still" or host.motion):
+            in_front = is_alive and pixels.box.y1 > placed[host.id].box.y1 - 0.25 * host.box.height
+            in_front &= item.category != host.category
+            if not in_front and family(item.category) not in {"sky", "plant"} - {family(host.category)}:
+                hosts[item.id] = host.id
+        elif not is_alive and (
+            item.unsure or family(item.category) in {"thing", "food", "fruit", "mark"} or item.category == "face"
+        ):
+            for carrier in carriers:
+                theirs = placed[carrier.id]
+                if not gap(pixels.box, theirs.box) and pixels.ink.size < theirs.ink.size and _touch(pixels, theirs):
+                    hosts[item.id] = carrier.id
+    for rider in hosts:  # a host is always larger than its rider, so this ends
+        seen = {rider}
+        while hosts[rider] in hosts and hosts[rider] not in seen:
+            seen.add(hosts[rider])
+            hosts[rider] = hosts[hosts[rider]]
+    return {rider: host for rider, host in hosts.items() if host not in hosts}
+
+
+def _touch(one: Placed, other: Placed) -> bool:
+    return bool((grown(one.silhouette, 3) & seen_through(other.silhouette, other.box, one.box)).any())
+
+
+def _rig(item: Item, scene: Scene, placed: Mapping[int, Placed], hosts: Mapping[int, int]) -> Rig:
+    pixels, motion = placed[item.id], item.motion or Motion()
+    box, area = pixels.box, pixels.silhouette
+    middle = float(np.average(np.linspace(0, 1, box.height), weights=area.sum(axis=1)))
+    body = Body(
+        box.width / box.height, facing(item.category, pixels.ink, area), legs(area), middle, is_bare(pixels.ink, area)
+    )
+    others = [other for other in scene if other.id != item.id and hosts.get(other.id) != item.id]
+    gait = motion.gait or _gait(item, scene)
+    stroll = lap = 0.0
+    if gait in _TRAVELS and not motion.keyframes:
+        # The part of a body that was never drawn would show if it left its place.
+        is_cut = min(box.x0, scene.width - box.x1) < 2 or _is_hidden(item, others, scene, placed)
+        room = max(min(box.x0, scene.width - box.x1), 0.15 * box.width)
+        if is_cut and item.motion is None:
+            gait = "wave" if family(item.category) == "person" else "breathe" if gait in {"walk", "hop"} else gait
+        elif gait in {"drive", "glide"} and _has_clear_lane(item, others, scene, placed):
+            lap = (body.facing or 1) * (scene.width + box.width + 8)
+        else:
+            stroll = (body.facing or (-1) ** item.id) * min(
+                _STROLL * scene.width, 0.9 * max(box.width, box.height), room
+            )
+    elif gait == "drift":
+        stroll = _DRIFT * scene.width
+    # The wind reaches neighbours nearly together, so a tree that was taken for two does not tear.
+    phase = 5 * box.centre[0] / scene.width if gait in {"sway", "drift"} else 2 * math.pi * _GOLDEN * item.id
+    if item.motion is None and standard(item.category) in {"grass", "flower"}:
+        motion = Motion(strength=2.2)
+    return Rig(box, body, gait, motion, phase, stroll * min(motion.strength, 1), lap)
+
+
+def _gait(item: Item, scene: Scene) -> Gait:
+    gait = usual_gait(item.category)
+    if item.unsure and item.motion is None:
+        return "breathe" if gait in _TRAVELS else gait
+    if family(item.category) == "bird":
+        x, y = item.box.centre[0], item.box.y1
+        waters = (other.box for other in scene if family(other.category) == "water")
+        afloat = any(box.x0 < x < box.x1 and box.y0 < y < box.y1 for box in waters)
+        return "flap" if is_aloft(item, scene) else "float" if afloat else gait
+    return gait
+
+
+def _is_hidden(item: Item, others: list[Item], scene: Scene, placed: Mapping[int, Placed]) -> bool:
+    """Whether an item is partly behind something, or sits on something."""
+    pixels, layer = placed[item.id], scene.layer(item.id)
+    for other in others:
+        theirs = placed[other.id]
+        if gap(pixels.box, theirs.box) or standard(other.category) in FLAT | {"grass", "mountain", "others", "cloud"}:
+            continue
+        shared = np.count_nonzero(pixels.silhouette & seen_through(theirs.silhouette, theirs.box, pixels.box))
+        is_behind = not other.opaque and scene.layer(other.id) > layer
+        if is_behind and shared > _HIDDEN * np.count_nonzero(pixels.silhouette):
+            return True
+        is_seat = family(other.category) == "furniture" or standard(other.category) in {"bench", "bicycle", "swing set"}
+        is_perch = pixels.box.y1 < theirs.box.y0 + 0.5 * theirs.box.height and theirs.ink.size > pixels.ink.size
+        if (is_seat or is_perch) and _touch(pixels, theirs):
+            return True
+    return False
+
+
+def _has_clear_lane(item: Item, others: list[Item], scene: Scene, placed: Mapping[int, Placed]) -> bool:
+    """Whether a vehicle could go right across the page without leaving its road or running into anything."""
+    pixels = placed[item.id]
+    box, way = pixels.box, facing(item.category, pixels.ink, pixels.silhouette)
+    if box.width < 1.25 * box.height:  # it is seen from the front, so it would slide sideways
+        return False
+    for other in others:
+        theirs, name = placed[other.id], standard(other.category)
+        if name == "road" and theirs.box.overlap(box) and theirs.box.width < 0.75 * scene.width:
+            return False
+        in_lane = abs(theirs.box.y1 - box.y1) < 0.2 * box.height
+        is_in_the_way = in_lane and name not in FLAT | {"grass", "flower", "others"} and family(name) != "sky"
+        if is_in_the_way and (family(name), facing(name, theirs.ink, theirs.silhouette)) != (
+            family(item.category),
+            way,
+        ):
+            return False
+    return True

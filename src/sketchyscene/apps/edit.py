@@ -1,0 +1,333 @@
+"""Changing a drawing by instructions such as "replace the chicken with a duck"."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+from PIL import Image
+
+from sketchyscene.apps import corrections, operations, recolour
+from sketchyscene.apps.arranging import Destination
+from sketchyscene.apps.english import categories_called, listed, singular_forms
+from sketchyscene.apps.instructions import Step, follow
+from sketchyscene.apps.kinds import by_name
+from sketchyscene.apps.phrases import SIZES, Reference, leading_phrases, number, parse_place
+from sketchyscene.apps.schemes import KNOWN_CATEGORIES
+from sketchyscene.apps.selection import Finder
+from sketchyscene.apps.setting import is_aloft
+from sketchyscene.apps.to_scene import Drawn, to_scene
+from sketchyscene.components.library import Library, default_library
+from sketchyscene.core.errors import InputError, LimitError
+from sketchyscene.core.scene import Item, Scene
+from sketchyscene.core.transform import Affine
+from sketchyscene.rendering.render import render
+
+Change: TypeAlias = Callable[[Finder, list[Item]], Scene]
+"""What a clause does to the items that its phrase means."""
+
+EXAMPLES = (
+    '"replace the chicken with a duck", "remove the clouds", "add two birds above the house", "move the dog left", '
+    '"make the sun bigger", "flip the car", "copy the tree", "put the cat behind the fence", "the sheep is a dog"'
+)
+MAX_ADDED = 100
+
+_VERBS = by_name(
+    {
+        "replace": "replace swap change substitute turn",
+        "remove": "remove delete erase take_away take_out rub_out get_rid_of",
+        "add": "add draw insert",
+        "move": "move put place shift bring send",
+        "resize": "make resize scale enlarge shrink grow",
+        "flip": "flip mirror",
+        "rotate": "rotate tilt",
+        "copy": "copy duplicate clone",
+        "rename": "rename call relabel",
+        "merge": "merge join combine",
+        "split": "split separate divide",
+    }
+)
+_VERB = re.compile(f"({'|'.join(sorted(_VERBS, key=len, reverse=True))}) (.+)")
+_DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1), "higher": (0, -1), "lower": (0, 1)}
+_NUDGE = 0.15
+"""Of the page, for "move it left"."""
+_GROWTH = 1.5
+_DEGREES = {"a little": 0.4, "a bit": 0.4, "slightly": 0.4, "much": 1.8, "a lot": 1.8, "far": 1.8}
+_DEGREE = "|".join(_DEGREES)
+_AMOUNT = r"\d+(?:\.\d+)?"
+
+
+def edit(source: Drawn, instructions: str, *, library: Library | None = None, seed: int = 0) -> Scene:
+    """The Scene after some instructions, at the input's size. `line_drawing` shows it.
+
+    Args:
+        library: Where new drawings come from; by default the built-in one.
+        seed: Picks among the library's drawings.
+    """
+    if not re.search(r"\w", instructions):
+        raise InputError(f"say what to change, for example: {EXAMPLES}")
+    return follow(to_scene(source), instructions, _Editor(library, seed).readings, EXAMPLES)
+
+
+def line_drawing(scene: Scene) -> Image.Image:
+    """A scene's ink, black on white."""
+    return Image.fromarray(~render(scene).sketch.ink * np.uint8(255))
+
+
+def credits(scene: Scene) -> list[str]:
+    """Whom to credit for the library drawings in a scene, with their licences."""
+    return sorted({f"{item.provenance.source} ({item.provenance.licence})" for item in scene if item.provenance})
+
+
+@dataclass(frozen=True)
+class _Editor:
+    library: Library | None
+    seed: int
+
+    def readings(self, clause: str) -> Iterator[Step]:
+        said = _VERB.fullmatch(clause)
+        word, rest = (said[1], said[2]) if said else ("", clause)
+        if _VERBS.get(word) == "add" or (word in {"put", "place"} and re.match(r"(an?|some|another) ", rest)):
+            yield from self._additions(rest)
+            return
+        for references, tail in leading_phrases(rest):
+            if change := self._change(word, tail):
+                yield partial(_apply, references, change)
+        yield from recolour.readings(clause)
+
+    def _change(self, word: str, tail: str) -> Change | None:
+        match _VERBS.get(word):
+            case "replace" if new := re.fullmatch(
+                r"(?:with|by|for|into|to) (?:an? |some |the |another )?([\w ]+)", tail
+            ):
+                return partial(self._replace, new[1])
+            case "replace" | "flip" if tail in {"around", "round"}:
+                return _flipping("")
+            case "remove" if re.fullmatch(r"(from the (picture|drawing|scene|page))?", tail):
+                return lambda finder, items: operations.remove(finder.scene, [item.id for item in items])
+            case "move":
+                return _reordering(word, tail) or _nudging(tail) or _placing(operations.move_to, tail)
+            case "resize":
+                return _resizing(word, tail)
+            case "flip":
+                return _flipping(tail)
+            case "rotate" | "replace":
+                return _rotating(tail)
+            case "copy":
+                return _placing(operations.copy, tail or None)
+        return _correction(_VERBS.get(word), tail)
+
+    def _drawable(self, noun: str) -> tuple[Library, str]:
+        library = self.library or default_library()
+        if category := _category(noun, library.categories):
+            return library, category
+        similar = get_close_matches(noun, library.categories, cutoff=0.7)
+        hint = (
+            f"Did you mean {listed(similar, 'or')}?"
+            if similar
+            else "`sketchyscene components list` shows what there is."
+        )
+        raise InputError(f'the library has no drawing of "{noun}". {hint}')
+
+    def _replace(self, noun: str, finder: Finder, items: list[Item]) -> Scene:
+        library, category = self._drawable(noun)
+        scene = finder.scene
+        for item in items:
+            scene = operations.substitute(scene, item.id, category, library, self.seed)
+        return scene
+
+    def _additions(self, text: str) -> Iterator[Step]:
+        for references, tail in leading_phrases(re.sub(r"\b(another|more) ", "", text)):
+            if not tail and all(reference.noun for reference in references):
+                yield partial(self._add, references)
+
+    def _add(self, references: Sequence[Reference], finder: Finder) -> tuple[Scene, list[int]]:
+        scene = finder.scene
+        for reference in references:
+            library, category = self._drawable(reference.noun)
+            is_plural = _category(reference.noun, library.categories, plural=False) is None
+            count = reference.count or (3 if is_plural else 1)
+            if count > MAX_ADDED:
+                raise LimitError(f"one instruction adds at most {MAX_ADDED} objects")
+            sizes = [
+                _GROWTH if order in {"big", "tall"} else 1 / _GROWTH for order in reference.orders if order in SIZES
+            ]
+            # In "a cat and a dog on the left", the place is for both.
+            place = reference if _has_place(reference) else references[-1]
+            where = destination(place, Finder(scene, finder.last))
+            for _ in range(count):
+                scene = operations.add(scene, category, where, library, self.seed, float(np.prod(sizes)))
+        return scene, list(range(finder.scene.next_id, scene.next_id))
+
+
+def _apply(references: Sequence[Reference], change: Change, finder: Finder) -> tuple[Scene, list[int]]:
+    items = finder.find(references)
+    scene = change(finder, items)
+    return scene, list(range(finder.scene.next_id, scene.next_id)) or [item.id for item in items]
+
+
+def _each(operation: Callable[[Scene, Item], Scene]) -> Change:
+    def change(finder: Finder, items: list[Item]) -> Scene:
+        scene = finder.scene
+        for item in items:
+            scene = operation(scene, item)
+        return scene
+
+    return change
+
+
+def _transforming(step: Callable[[Scene, Item], Affine]) -> Change:
+    return _each(lambda scene, item: operations.transform(scene, item.id, step(scene, item)))
+
+
+def _category(noun: str, among: Sequence[str], *, plural: bool = True) -> str | None:
+    forms = (noun, *singular_forms(noun)) if plural else (noun,)
+    return next((min(found) for form in forms if (found := categories_called(form, among))), None)
+
+
+def _has_place(reference: Reference) -> bool:
+    return bool(reference.relations or reference.region or set(reference.orders) - SIZES)
+
+
+def destination(place: Reference, finder: Finder, moving: Sequence[Item] = ()) -> Destination:
+    where = Destination(tuple(order for order in place.orders if order not in SIZES), place.region)
+    if not place.relations:
+        return where
+    relation, *others = place.relations
+    if others or where != Destination():
+        raise InputError(f'"{place.text}" names more than one place; give one')
+    anchors = [anchor for anchor in finder.find(relation.anchors) if all(anchor.id != item.id for item in moving)]
+    if not anchors:
+        raise InputError("an object cannot be placed with respect to itself")
+    return Destination(relation=relation.kind, anchors=anchors)
+
+
+def _placing(operation: Callable[[Scene, int, Destination], Scene], tail: str | None) -> Change | None:
+    place = Reference() if tail is None else parse_place(tail) or parse_place(re.sub(r"^(to|towards?) ", "near ", tail))
+    if place is None:
+        return None
+
+    def change(finder: Finder, items: list[Item]) -> Scene:
+        where = destination(place, finder, items if operation is operations.move_to else ())
+        return _each(lambda scene, item: operation(scene, item.id, where))(finder, items)
+
+    return change
+
+
+def _nudging(tail: str) -> Change | None:
+    """Such as "left", "a little to the right", "up by 20 pixels" or "10% down"."""
+    amount = rf"(?:by )?(?:({_AMOUNT}) ?(%|px|pixels?)?|({_DEGREE}))"
+    way = rf"(?:to the |further )?({'|'.join(_DIRECTIONS)})"
+    said = re.fullmatch(rf"(?:{amount} )?{way}(?: {amount})?", tail)
+    if not said:
+        return None
+    length, unit, degree = said.group(1, 2, 3) if said[1] or said[3] else said.group(5, 6, 7)
+    direction = _DIRECTIONS[said[4]]
+
+    def step(scene: Scene, item: Item) -> Affine:
+        axis, box = int(direction[1] != 0), item.box
+        page = (scene.width, scene.height)[axis]
+        if length:
+            distance = float(length) * (page / 100 if unit == "%" else 1)
+        else:  # with no distance given, it stops at the edge of the page
+            room = box[axis] if sum(direction) < 0 else page - box[axis + 2]
+            distance = min(_NUDGE * _DEGREES.get(degree, 1) * page, max(room, 0))
+        return Affine(e=round(distance * direction[0]), f=round(distance * direction[1]))
+
+    return _transforming(step)
+
+
+def _reordering(word: str, tail: str) -> Change | None:
+    if said := re.fullmatch(
+        r"(?:to the |in |at the )?(front|back|forward|behind everything|in front of everything)", tail
+    ):
+        forward = "front" in said[1] or said[1] == "forward"
+        return _each(lambda scene, item: operations.reorder(scene, item.id, (len(scene) - 1) * forward))
+    place = parse_place(tail)
+    if not place or [relation.kind for relation in place.relations] not in (["front"], ["behind"]):
+        return None
+
+    def change(finder: Finder, items: list[Item]) -> Scene:
+        where = destination(place, finder, items)
+
+        def one(scene: Scene, item: Item) -> Scene:
+            if not any(item.box.overlap(anchor.box) for anchor in where.anchors):
+                return operations.move_to(scene, item.id, where)
+            layers = [scene.removed(item.id).layer(anchor.id) for anchor in where.anchors]
+            return operations.reorder(scene, item.id, max(layers) + 1 if where.relation == "front" else min(layers))
+
+        return _each(one)(finder, items)
+
+    return change
+
+
+def _resizing(word: str, tail: str) -> Change | None:
+    factor = _factor(word, tail)
+    if factor is None:
+        return None
+
+    def step(scene: Scene, item: Item) -> Affine:
+        x, y = item.box.centre
+        return Affine().scaled(factor, about=(x, y if is_aloft(item, scene) else item.box.y1))  # feet stay put
+
+    return _transforming(step)
+
+
+def _factor(word: str, tail: str) -> float | None:
+    tail = re.sub(
+        r"^twice", "2 times", re.sub(r"^(?:to |by )?half(?: (?:as \w+|(?:the |its |their )?size))?$", "to 50%", tail)
+    )
+    tail = re.sub(r"^(\w+)(?= times)", lambda said: str(number(said[1]) or said[1]), tail)
+    said = re.fullmatch(
+        rf"(?:(by |to )?({_AMOUNT})(%|x| times)?|({_DEGREE}))? ?"
+        r"(?:(bigger|larger|big|large|as big|as large|(?:the|its) size)|(smaller|small|tiny|as small))?",
+        tail,
+    )
+    if not said:
+        return None
+    preposition, amount, unit, degree, bigger, smaller = said.groups()
+    sign = -1 if smaller or word == "shrink" else 1 if bigger or word in {"enlarge", "grow"} else 0
+    if not amount:
+        return float(_GROWTH ** (sign * _DEGREES.get(degree, 1))) if sign else None
+    if unit == "%":
+        return float(amount) / 100 if preposition == "to " or not sign else max(1 + sign * float(amount) / 100, 0)
+    return 1 / float(amount) if sign < 0 and float(amount) > 1 else float(amount)
+
+
+def _flipping(tail: str) -> Change | None:
+    if tail not in {"", "horizontally", "left to right", "over", "vertically", "upside down"}:
+        return None
+    x, y = (1, -1) if tail in {"vertically", "upside down"} else (-1, 1)
+    return _transforming(lambda _, item: Affine().scaled(x, y, about=item.box.centre))
+
+
+def _rotating(tail: str) -> Change | None:
+    said = re.fullmatch(
+        rf"(?:by )?({_AMOUNT})(?: degrees)?( clockwise| (?:anti|counter) ?clockwise)?|upside down", tail
+    )
+    if not said:
+        return None
+    degrees = float(said[1] or 180) * (1 if said[2] in (None, " clockwise") else -1)
+    return _transforming(lambda _, item: Affine().rotated(degrees, about=item.box.centre))
+
+
+def _correction(verb: str | None, tail: str) -> Change | None:
+    def name(noun: str) -> str:
+        return _category(noun, KNOWN_CATEGORIES) or noun
+
+    renaming = (
+        r"(?:to |as )?(?:an? )?([\w ]+)" if verb else r"(?:(?:is|are) (?:really|actually)(?: an?)?|is an?) ([\w ]+)"
+    )
+    if verb in {"rename", None} and (said := re.fullmatch(renaming, tail)):
+        category = name(said[1])
+        return _each(lambda scene, item: corrections.rename(scene, item.id, category))
+    if verb == "merge" and (said := re.fullmatch(r"(?:together|into one|(?:into|as) (?:an?|one) ([\w ]+))?", tail)):
+        merged = name(said[1]) if said[1] else None
+        return lambda finder, items: corrections.merge(finder.scene, [item.id for item in items], merged)
+    if verb == "split" and (said := re.fullmatch(r"(?:(?:in|into) (\w+)(?: \w+)?)?", tail)):
+        pieces = 2 if said[1] in (None, "half") else number(said[1])
+        return None if pieces is None else _each(lambda scene, item: corrections.split(scene, item.id, pieces))
+    return None

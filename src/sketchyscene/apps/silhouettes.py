@@ -1,0 +1,159 @@
+"""The area that an object covers, from lines that seldom close.
+
+Separate strokes are first joined by the shortest links, which gives one outline. Each loose end then looks along it for
+the bay that it nearly closes. A straight line shuts the bay if its area is large for the width of its mouth. That test
+has no unit, so it treats a large drawing and a small one alike, and an outline without loose ends stays as it is.
+"""
+
+import cv2
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from sketchyscene.apps.kinds import by_name, look_up
+from sketchyscene.apps.lines import Ends, contours, facing_pairs, filled, loose_ends
+from sketchyscene.core.geometry import Indices, Mask
+from sketchyscene.rendering.trace import enclosed
+
+_STRICT = 4.0
+_BAY_RATIOS = by_name(
+    {
+        # Often drawn without a base.
+        0.3: "@building bush cloud stone pond pool picnic_rug mushroom moon rainbow @fruit @food cup vase "
+        "basket hat snowman pillow sofa bed face cactus",
+        0.7: "tree @vehicle @boat",
+        # The space between two legs or two rays is a bay too, and must stay open.
+        _STRICT: "@person @animal @bird @furniture bench sun grass flower fence rain bicycle motorbike swing_set ladder "
+        "@mark street_lamp bridge",
+    }
+)
+"""The least area of a bay that is shut, over the square of its mouth. A half circle has 0.39."""
+_USUAL_BAY_RATIO = 1.5
+_ONE_LOOSE_END = 1.0
+"""Added to the ratio when the other side of the mouth is not a loose end."""
+_CUT_SHORT = 0.45
+"""Multiplies the ratio when both ends stop at something else, which probably hides the rest."""
+_OFF_THE_PAGE = 0.1
+_STRAIGHT = 0.93
+"""The cosine within which two ends continue one line behind another object."""
+_WIDEST_BLUNT_GAP = 0.15
+_WIDEST_KERNEL = 41
+
+_MAX_PIECES = 48
+_MAX_ENDS = 80
+_SAMPLES = 320
+_LONGEST_LINK = 0.4
+"""Of the object's longer side."""
+
+
+def silhouette(ink: Mask, category: str, pen: float, hiding: Mask | None = None, rim: Mask | None = None) -> Mask:
+    """The ink and what it surrounds.
+
+    Args:
+        ink: One object's lines.
+        pen: Their width.
+        hiding: Where a line's end touches another object.
+        rim: Where it touches the edge of the page.
+    """
+    ratio = look_up(_BAY_RATIOS, category, _USUAL_BAY_RATIO)
+    area = _shut(ink, ratio, pen, hiding, rim)
+    if ratio < _STRICT and _undrawn_share(ink, area) > (0.45 if ratio < 0.5 else 0.3):
+        area = _shut(ink, _STRICT, pen, None, rim)  # too much was guessed; these lines are not one outline
+    if is_solid(category) and is_bare(ink, area):  # a solid thing whose gap has no loose end beside it
+        return area | enclosed(ink, min(round(_WIDEST_BLUNT_GAP * min(ink.shape)), _WIDEST_KERNEL))
+    return area
+
+
+def _undrawn_share(ink: Mask, area: Mask) -> float:
+    """How much of an area's outline is not ink."""
+    outline = np.concatenate(contours(area))
+    return 1 - float(ink[outline[:, 1], outline[:, 0]].mean())
+
+
+def is_solid(category: str) -> bool:
+    """Whether a thing is sure to have an inside, unlike a stick figure or a tuft of grass."""
+    return look_up(_BAY_RATIOS, category, _USUAL_BAY_RATIO) < 1
+
+
+def is_bare(ink: Mask, area: Mask) -> bool:
+    """Whether a silhouette is little more than its lines."""
+    return bool(np.count_nonzero(area) < 1.5 * np.count_nonzero(ink))
+
+
+def _shut(ink: Mask, ratio: float, pen: float, hiding: Mask | None, rim: Mask | None) -> Mask:
+    edges = contours(ink)
+    ends, directions = loose_ends(edges, pen)
+    closed = filled(edges, ink.shape)
+    if not len(ends):
+        return closed
+    linked = closed.astype(np.uint8)
+    if hiding is not None:
+        hidden = np.flatnonzero(hiding[ends[:, 1], ends[:, 0]])[:_MAX_ENDS]
+        for pair in facing_pairs(Ends(ends[hidden], directions[hidden]), max(ink.shape), _STRAIGHT):
+            cv2.polylines(linked, [ends[hidden[list(pair)]]], False, 1)
+    for start, stop in _links(edges, ends, _LONGEST_LINK * max(ink.shape)):
+        cv2.line(linked, start, stop, 1)
+    # 1 at a loose end, 2 if it touches another object, and 3 at the edge of the page.
+    kinds = np.zeros(ink.shape, np.uint8)
+    at = ends[:, 1], ends[:, 0]
+    kinds[at] = np.maximum(1 if hiding is None else 1 + hiding[at], 0 if rim is None else 3 * rim[at])
+    for edge in contours(linked.view(np.bool_)):
+        cv2.polylines(linked, _mouths(edge, kinds, ratio, rim), False, 1)
+    area = filled(contours(linked.view(np.bool_)), ink.shape)
+    # Links that enclosed nothing are one pixel wide.
+    return closed | (cv2.morphologyEx(area.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)) > 0)
+
+
+def _links(edges: list[Indices], ends: Indices, longest: float) -> list[tuple[list[int], list[int]]]:
+    """The shortest lines that join the pieces up: a minimum spanning forest, by Kruskal's method."""
+    pieces = sorted(edges, key=len, reverse=True)[:_MAX_PIECES]
+    if len(pieces) < 2:
+        return []
+    step = sum(map(len, pieces)) // _SAMPLES + 1
+    is_end = np.zeros(np.concatenate(edges).max(axis=0) + 1, np.bool_)
+    is_end[*ends[:_MAX_ENDS].T] = True
+    samples = [piece[is_end[*piece.T] | (np.arange(len(piece)) % step == 0)] for piece in pieces]
+    starts = np.cumsum([0, *map(len, samples)])
+    points = np.concatenate(samples)
+    distances = cdist(points, points)
+    apart = np.minimum.reduceat(np.minimum.reduceat(distances, starts[:-1], axis=0), starts[:-1], axis=1)
+    first, second = np.nonzero(np.triu(apart <= longest, 1))
+    order = apart[first, second].argsort()
+    group, links = list(range(len(pieces))), []
+    for one, other in zip(first[order].tolist(), second[order].tolist(), strict=True):
+        if group[one] != group[other]:
+            group = [group[one] if its == group[other] else its for its in group]
+            block = distances[starts[one] : starts[one + 1], starts[other] : starts[other + 1]]
+            here, there = divmod(int(block.argmin()), block.shape[1])
+            links.append((samples[one][here].tolist(), samples[other][there].tolist()))
+    return links
+
+
+def _mouths(edge: Indices, kinds: Indices, ratio: float, rim: Mask | None) -> list[Indices]:
+    """For each loose end on an outline, the line that shuts its best bay, if it has one."""
+    kind = kinds[edge[:, 1], edge[:, 0]]
+    if not kind.any():
+        return []
+    x, y = edge.T.astype(np.float64)
+    # The shoelace sum up to each point gives the area between any stretch of the outline and its chord.
+    swept = np.concatenate([[0], np.cumsum(x * np.roll(y, -1) - np.roll(x, -1) * y)])
+    ends = np.flatnonzero(kind)
+    ends = ends[:: len(ends) // _MAX_ENDS + 1, None]
+    others = np.union1d(ends, np.arange(0, len(edge), len(edge) // _SAMPLES + 1))
+    onward = swept[others] - swept[ends] + swept[-1] * (others < ends) + x[others] * y[ends] - x[ends] * y[others]
+    # OpenCV goes round an object anticlockwise, so a bay has a positive area and the object a negative one.
+    bay = np.maximum(onward, swept[-1] - onward) / 2
+    mouth = (x[others] - x[ends]) ** 2 + (y[others] - y[ends]) ** 2
+    needed = np.array([ratio + _ONE_LOOSE_END, ratio, ratio * _CUT_SHORT, _OFF_THE_PAGE])
+    gain = bay - needed[np.minimum(kind[ends], kind[others])] * mouth
+    best = gain.argmax(axis=1)
+    shut = gain[np.arange(len(best)), best] > 1
+    return [_mouth(edge[a], edge[b], kinds, rim) for a, b in zip(ends[shut, 0], others[best[shut]], strict=True)]
+
+
+def _mouth(start: Indices, stop: Indices, kinds: Indices, rim: Mask | None) -> Indices:
+    """A straight line, or the way round the corner of the page for a sun that is drawn in it."""
+    if rim is not None and kinds[start[1], start[0]] == kinds[stop[1], stop[0]] == 3:
+        for x, y in ((start[0], stop[1]), (stop[0], start[1])):
+            if rim[y, x]:
+                return np.array([start, (x, y), stop], np.int32)
+    return np.array([start, stop], np.int32)
