@@ -18,7 +18,7 @@ from sketchyscene.core.categories import canonical
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.scene import Split
 
-NEAT_STYLES: Mapping[Style, float] = {"generated": 1, "clip art": 2, "sketch": 1, "doodle": 0.5, "scribble": 0}
+NEAT_STYLES: Mapping[Style, float] = {"generated": 1, "clip art": 1.3, "sketch": 1, "doodle": 0.5, "scribble": 0}
 """How often each style is picked by default. A style of weight 0 is picked only if there is no other."""
 
 _CACHED_COMPONENTS = 8_000

@@ -35,8 +35,8 @@ _FACING_LEFT = """
 _FACING_RIGHT = "airplane=2708 bee=1F41D chair:side=1FA91 snail=1F40C snake=1F40D"
 _FACING_US = """
     apple=1F34E balloon=1F388 banana=1F34C basket=1F9FA bottle=E0CB,E0CC bucket=1FAA3 butterfly=1F98B cloud=2601
-    cup=2615,1F964 dinnerware=1F963 flower=1F33B,1F339,1F33C,1F338 grape=1F347 house=1F3E0,1F6D6 moon=1F319,1F31B
-    star=2B50 sun=2600,1F31E tree:leafy=1F333 tree:conifer=1F332 tree:palm=1F334 umbrella=2602 sofa=E141
+    cup=2615,1F964 dinnerware=1F963 flower=1F33B,1F339,1F33C,1F338 grape=1F347 house=1F3E0 moon=1F319,1F31B
+    star=2B50 sun=2600,1F31E tree:palm=1F334 umbrella=2602 sofa=E141
     The_Eiffel_Tower=E205 alarm_clock=23F0 angel=1F47C ant=1F41C axe=1FA93,E347 backpack=1F392 bandage=1FA79
     baseball=26BE basketball=1F3C0 bat=1F987 bathtub=1F6C1 bear=1F43B bed=1F6CF blackberry=E1C9 blueberry=1FAD0
     book=1F4D6,1F4D5 boomerang=1FA83 brain=1F9E0 bread=1F35E broccoli=1F966 broom=1F9F9 cactus=1F335 cake=1F382

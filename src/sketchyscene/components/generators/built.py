@@ -72,7 +72,7 @@ def barn(figure: Figure) -> None:
     half, wall = figure.between(36, 46), figure.between(38, 46)
     slope = path((half + 5, wall - 4), (half * 0.68, wall + 25), (0, wall + 40))
     figure.shape(
-        mirrored(path((half, 0), (half, wall), *slope[1:])), mirrored(np.concatenate([slope[::-1] + (0, 5), slope]))
+        mirrored(path((half, 0), (half, wall), *slope[1:])), mirrored(np.concatenate([at(slope[::-1], 0, 5), slope]))
     )
     figure.shape(rectangle(-20, 0, 20, 34))
     figure.line(path((0, 0), (0, 34), (20, 0)), path((0, 34), (-20, 0)), path((-20, 34), (0, 0), (20, 34)))

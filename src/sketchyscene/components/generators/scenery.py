@@ -249,5 +249,6 @@ def road(figure: Figure) -> None:
     """A stretch from left to right. The composer draws its own roads, to fit the page."""
     half = figure.between(6, 11)
     middle = figure.curve("0 0, 25 0, 50 0, 75 0, 100 0", 0.025)
-    figure.cover(np.concatenate([middle + (0, half), middle[::-1] - (0, half)]))
-    figure.line(middle + (0, half), middle - (0, half), *(middle[start : start + 3] for start in range(1, 26, 4)))
+    far, near = at(middle, 0, half), at(middle, 0, -half)
+    figure.cover(np.concatenate([far, near[::-1]]))
+    figure.line(far, near, *(middle[start : start + 3] for start in range(1, 26, 4)))
