@@ -11,6 +11,7 @@ from PIL import Image
 
 from sketchyscene.apps.choreography import Rig, rigs
 from sketchyscene.apps.colours import WHITE, Palette
+from sketchyscene.apps.credit import credited
 from sketchyscene.apps.directing import direct
 from sketchyscene.apps.gaits import BENDS
 from sketchyscene.apps.mending import mended
@@ -91,7 +92,11 @@ def animate(
     painter = Painter(scene, look)
     moves = rigs(painter.scene, painter.placed)
     leaving = [key for key, rig in moves.items() if rig.stroll or rig.lap or rig.motion.keyframes]
-    painter = Painter(mended(painter.scene, leaving), look)
+    scene = mended(painter.scene, leaving)
+    for key in leaving:  # they hide one another too
+        if any(other != key and moves[key].box.overlap(moves[other].box) for other in leaving):
+            scene = mended(scene, [key])
+    painter = Painter(scene, look)
     sprites = _sprites(painter, moves, colour)
     stage = np.asarray(cv2.cvtColor(painter.backdrop(), cv2.COLOR_RGB2RGBA), np.uint8)
     while sprites and sprites[0].rig.is_still:
@@ -101,7 +106,7 @@ def animate(
         picture = stage.copy()
         for sprite in sprites:
             _draw(picture, sprite, frame / frames)
-        pictures.append(Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB)))
+        pictures.append(credited(Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB)), scene))
     return Animation(tuple(pictures), fps)
 
 
@@ -179,9 +184,10 @@ def _bent(sprite: _Sprite, time: float, page: Box) -> tuple[Pixels, Box]:
         u, v = (x - rig.box.x0) / rig.box.width, (y - rig.box.y0) / rig.box.height
         du, dv = BENDS[rig.gait].shift(u, v, rig.beat(time), rig.body)
         x, y = x - du * strength * rig.box.width, y - dv * strength * rig.box.height
-    mesh = np.dstack([x - rest.x0 - 0.5, y - rest.y0 - 0.5]).astype(np.float32)
+    x, y = x - rest.x0 - 0.5, y - rest.y0 - 0.5
     pixels = sprite.pixels
     if rig.gait == "fall":
         pixels = np.roll(pixels, round(rig.beat(time) / (2 * math.pi) * rest.height), axis=0)
-    bent = cv2.remap(pixels, cv2.resize(mesh, (columns * step, rows * step)), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    from_x, from_y = (cv2.resize(mesh.astype(np.float32), (columns * step, rows * step)) for mesh in (x, y))
+    bent = np.asarray(cv2.remap(pixels, from_x, from_y, cv2.INTER_LINEAR), np.uint8)
     return bent, Box(x0, y0, x0 + columns * step, y0 + rows * step)

@@ -22,6 +22,8 @@ _SIZES = by_name(
 )
 """The longer side of a thing, as a share of the page's, in a usual drawing."""
 _USUAL_SIZE = 0.12
+_CROWDING = 3.0
+"""What it costs to lie wholly on another thing, against 1 for straying to the end of the leash."""
 _STEPS = 28
 _SIDES = {
     "left": (0, 0.0),
@@ -83,12 +85,14 @@ def spot(
         crowding += across * down / max(min(box.width * box.height, 2 * other.width * other.height), 1)
     # A named place holds a thing close. Height matters more, because it says what the thing stands on.
     leash = (
-        max(box.width, box.height) * (0.9 if where.relation else 1.6) if where != Destination() else max(room.max(), 1)
+        max(box.width, box.height) * (0.9 if where.relation else 1.6)
+        if where.relation or where.sides
+        else max(room.max(), 1)
     )
     if where.relation in {"on", "in"}:
         leash = max(0.4 * union([anchor.box for anchor in where.anchors]).width, 1)
     straying = ((x - start[0]) / leash) ** 2 + (3 * (y - start[1]) / leash) ** 2
-    row, column = np.unravel_index((crowding + straying).argmin(), crowding.shape)
+    row, column = np.unravel_index((_CROWDING * crowding + straying).argmin(), crowding.shape)
     return Box(round(xs[column]), round(ys[row]), round(xs[column]) + box.width, round(ys[row]) + box.height)
 
 
@@ -106,8 +110,11 @@ def _aim(scene: Scene, category: str, box: Box, where: Destination, is_new: bool
         return _beside(category, box, where)
     aim = list(box.centre)
     if is_new or where.region:
-        feet = [item.box.y1 for item in standing(scene)] or [0.85 * scene.height]
+        feet: list[float] = [item.box.y1 for item in standing(scene)] or [0.85 * scene.height]
         aim[1] = 0.15 * scene.height if flies(category, where) else float(np.quantile(feet, 0.7)) - box.height / 2
+    if is_new:  # so that several of a kind do not line up
+        aim[0] = scene.width * (0.1 + 0.8 * (scene.next_id * 0.618 % 1))
+        aim[1] += 0.12 * scene.height * (scene.next_id * 0.414 % 1 - 0.5)
     for side in where.sides:
         axis, share = _SIDES.get(side, (1, 0.45))
         aim[axis] = share * (scene.width, scene.height)[axis]
@@ -120,17 +127,19 @@ def _beside(category: str, box: Box, where: Destination) -> tuple[float, float]:
     lies_flat = all(standard(item.category) in FLAT for item in where.anchors)
     level = y if flies(category, where) else anchor.y1 - box.height / 2
     aside = anchor.width / 2 + 0.6 * box.width
+    # One thing in front of another goes a little to the side, so that neither is wholly hidden.
+    inward = 1 if box.centre[0] > x else -1
     for kind in (where.relation or "").split():
         match kind:
             case "left" | "right":
                 x, y = x + (aside if kind == "right" else -aside), level
             case "near" | "around":
-                x, y = x + (aside if box.centre[0] > x else -aside), level
+                x, y = x + inward * aside, level
             case "front":
                 y = level + max(0.3 * box.height, 0.1 * anchor.height)
+                x += inward * 0.5 * box.width * (x == anchor.centre[0] and box.height > 0.8 * anchor.height)
             case "behind":
-                # Off to one side, so that it is not wholly hidden.
-                x, y = x + 0.45 * anchor.width * (x == anchor.centre[0]), level - 0.2 * anchor.height
+                x, y = x + inward * 0.5 * anchor.width * (x == anchor.centre[0]), level - 0.15 * anchor.height
             case "above":
                 y = anchor.y0 - 0.7 * box.height
             case "below":

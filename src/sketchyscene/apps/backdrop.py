@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy.ndimage import grey_opening
 
 from sketchyscene.apps import terrain
 from sketchyscene.apps.colours import Colour, Palette, in_palette, lightness, mixed, paint_of, shaded
 from sketchyscene.apps.kinds import FLAT, family, is_dust, standard
+from sketchyscene.apps.lines import contours
 from sketchyscene.apps.setting import Place, is_aloft, setting_of, standing
 from sketchyscene.apps.silhouettes import is_bare
 from sketchyscene.core.geometry import Pixels, Points
@@ -23,6 +25,7 @@ SURFACES = {
 """The names that `Scene.colours` may hold, with their defaults."""
 
 _GROUNDS = {"autumn": "#d3cc7a", "winter": "#eef5fb"}
+_GLOW: Colour = (255, 252, 226)
 _MOONLIGHT: Colour = (52, 70, 140)
 
 
@@ -100,11 +103,13 @@ class Backdrop:
         height = self.scene.height
         things = self.standing or [item for item in self.scene if family(item.category) not in {"fitting", "mark"}]
         level = min([0.78 * height, *(item.box.y1 - 0.3 * item.box.height for item in things)])
-        level = max(level, 0.2 * height)
+        line = self._drawn_horizon()
+        level = max(level, 0.2 * height) if line is None else float(line.mean())
+        edge = level if line is None else line
         wall, floor = self._colour("wall"), self._colour("floor")
         self._below(0, shaded(wall, 0.35), wall, level)
-        self._below(level - 0.025 * height, shaded(wall, 0.75), shaded(wall, 0.75))
-        self._below(level, floor, shaded(floor, 0.4))
+        self._below(edge - 0.025 * height, shaded(wall, 0.75), shaded(wall, 0.75))
+        self._below(edge, floor, shaded(floor, 0.4))
 
     def _swell(self, waves: float, phase: float) -> Points:
         """A gentle rise and fall across the page, from 0 to 1."""
@@ -146,7 +151,7 @@ class Backdrop:
 
     def _profile(self, item: Item, *, of_ink: bool, side: int = 0) -> Points:
         placed = self.placed[item.id]
-        points = cv2.findNonZero((placed.ink if of_ink else placed.silhouette).view(np.uint8)).reshape(-1, 2)
+        points = np.concatenate(contours(placed.ink if of_ink else placed.silhouette))
         return terrain.profiles(points, placed.box.x0, self.scene.width)[side] + placed.box.y0
 
     def _horizon(self) -> float:
@@ -163,16 +168,16 @@ class Backdrop:
         """A long bare line that hardly anything stands above."""
         for item in sorted(self.scene, key=lambda item: item.box.y0):
             placed, box = self.placed[item.id], item.box
-            is_long = box.width > 0.6 * self.scene.width and box.height < 0.3 * box.width
-            if (
-                is_long
-                and not is_dust(item)
-                and family(item.category) != "sky"
-                and is_bare(placed.ink, placed.silhouette)
-            ):
+            if box.width < 0.6 * self.scene.width or is_dust(item) or family(item.category) in {"sky", "furniture"}:
+                continue
+            if placed.ink.any() and is_bare(placed.ink, placed.silhouette):
+                line = self._profile(item, of_ink=True) + 1
+                # Where something hides the line, the highest ink in a column is another mark far below.
+                smooth = grey_opening(line, (self.scene.width // 5 + 1,))
+                line = np.where(line - smooth > 0.1 * self.scene.height, smooth, line)
                 above = [other for other in self.standing if other.box.y1 < box.y0 - 0.03 * self.scene.height]
-                if len(above) <= 0.2 * len(self.standing) and placed.ink.any():
-                    return self._profile(item, of_ink=True) + 1
+                if len(above) <= 0.2 * len(self.standing) and np.ptp(line) < 0.3 * box.width:
+                    return line
         return None
 
     def _glow(self) -> None:
@@ -186,7 +191,7 @@ class Backdrop:
                     0.6 * np.exp(-(((rows - y) / radius) ** 2) / 1.6) * np.exp(-(((columns - x) / radius) ** 2) / 1.6)
                 )
                 window = self.picture[box.slices]
-                window[:] = window + glow.astype(np.float32)[..., None] * (np.float32([255, 248, 205]) - window) + 0.5
+                window[:] = window + glow.astype(np.float32)[..., None] * (np.array(_GLOW, np.float32) - window) + 0.5
 
 
 def backdrop(scene: Scene, placed: Mapping[int, Placed], light: Light) -> Pixels:

@@ -1,11 +1,12 @@
 """Describing a scene in English. All that is said is read from the Scene, and unsure objects are never named."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sketchyscene.apps.english import counted, listed, plural, singular
-from sketchyscene.apps.kinds import FLAT, by_name, family, is_dust, look_up, standard
+from sketchyscene.apps.kinds import CREATURES, FLAT, by_name, family, is_dust, look_up, standard
 from sketchyscene.apps.selection import gap, union
 from sketchyscene.apps.setting import is_aloft, setting_of
 from sketchyscene.apps.to_scene import Drawn, to_scene
@@ -18,6 +19,9 @@ from sketchyscene.rendering.place import place
 ALT_LENGTH = 125
 """Screen readers suit alt text of about this many characters. Objects are left out to keep within it."""
 
+_MAX_COMPANY = 2
+_BY_A_THING = {"to the left of": "to its left", "to the right of": "to its right", "near": "nearby"}
+_BY_A_PERSON = {"to the left of": "to the left", "to the right of": "to the right", "above": "overhead"}
 _MASSES = {"grass": "some grass", "rain": "rain", "ocean": "the sea", "text": "some writing"}
 """How many pieces of these the drawing has says nothing."""
 _STRETCHES = frozenset(words("road river fence"))
@@ -40,7 +44,7 @@ _ROOMS = by_name(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Group:
     """All the items of one category, which are always mentioned together, so that their number is said once."""
 
@@ -59,7 +63,9 @@ class _Group:
     @property
     def introduced(self) -> str:
         if self.name in _STRETCHES and self.is_plural:
-            return f"{counted('stretch', len(self.items))} of {self.name}"
+            return f"stretches of {self.name}"
+        if self.name == "The Eiffel Tower" and not self.is_plural:
+            return self.known
         return _MASSES.get(self.name) or counted(self.category, len(self.items))
 
     @property
@@ -70,6 +76,22 @@ class _Group:
     @property
     def size(self) -> int:
         return max(box.width * box.height for box in self.boxes)
+
+
+class _Place(NamedTuple):
+    words: str
+    anchor: _Group | None = None
+
+    def __str__(self) -> str:
+        return f"{self.words} {self.anchor.known}" if self.anchor else self.words
+
+    @property
+    def by_pronoun(self) -> str:
+        if self.anchor and self.anchor.is_plural:
+            return f"{self.words} them"
+        if self.anchor and family(self.anchor.category) == "person":
+            return _BY_A_PERSON.get(self.words, "nearby")
+        return _BY_A_THING.get(self.words, f"{self.words} it")
 
 
 def caption(source: Drawn, *, alt: bool = False) -> str:
@@ -104,17 +126,19 @@ def caption(source: Drawn, *, alt: bool = False) -> str:
 
 
 def _weather(scene: Scene) -> str | None:
-    names, setting = {standard(item.category) for item in scene}, setting_of(scene)
+    names, setting = Counter(standard(item.category) for item in scene), setting_of(scene)
     if setting.place != "outdoors":
         return None
     kinds = {"lightning": "stormy", "rain": "rainy", "snowflake": "snowy", "snowman": "winter"}
     kinds |= {"star": "starry", "moon": "moonlit"} if setting.is_night else {"sun": "sunny", "cloud": "cloudy"}
+    if names["cloud"] == 1:  # which does not make a cloudy day
+        del names["cloud"]
     word = next((word for name, word in kinds.items() if name in names), None)
     return word and f"a {word} {'night' if setting.is_night else 'day'}"
 
 
 def _kind(scene: Scene) -> tuple[str, str] | None:
-    """The kind of scene, as a noun and as a place."""
+    """The kind of scene as a noun, and as a place if that says anything."""
     names, setting = [standard(item.category) for item in scene], setting_of(scene)
     has, families = set(names), {family(name) for name in names}
     if not setting.is_clear:
@@ -124,31 +148,35 @@ def _kind(scene: Scene) -> tuple[str, str] | None:
     if setting.place == "indoors":
         rooms = {_ROOMS[name] for name in has if name in _ROOMS}
         is_meal = {"table", "chair"} <= has and bool(families & {"food", "fruit"} or "dinnerware" in has)
-        room = rooms.pop() if len(rooms) == 1 else "a dining room" if is_meal and not rooms else "a room"
-        return room, f"in {room}"
+        room = rooms.pop() if len(rooms) == 1 else "a dining room" if is_meal and not rooms else None
+        return (room, f"in {room}") if room else ("an indoor scene", "")
     rules = (
         ("picnic rug" in has, "a picnic", "at a picnic"),
         ({"tent", "campfire"} <= has or {"tent", "tree"} <= has, "a campsite", "at a campsite"),
         ("ocean" in has, "a seaside scene", "at the seaside"),
-        (len(has & _FARM) > 1 and has & {"house", "barn", "fence", "tractor"}, "a farm", "on a farm"),
+        (len(has & _FARM) > 1 and has & {"house", "barn", "fence", "tractor"}, "a farm", "on the farm"),
         ("road" in has and {"vehicle", "building"} <= families, "a town", "in town"),
-        (has & {"bench", "swing set", "see saw"} and "plant" in families and "house" not in has, "a park", "in a park"),
-        ("house" in has and has & {"flower", "fence"}, "a garden", "in a garden"),
+        (
+            has & {"bench", "swing set", "see saw"} and "plant" in families and "house" not in has,
+            "a park",
+            "in the park",
+        ),
+        ("house" in has and has & {"flower", "fence"}, "a garden", "in the garden"),
         (has & (_FARM | {"mountain", "river"}) or names.count("tree") > 3, "the countryside", "in the countryside"),
     )
-    return next(((noun, place) for holds, noun, place in rules if holds), ("an outdoor scene", "outdoors"))
+    return next(((noun, place) for holds, noun, place in rules if holds), ("an outdoor scene", ""))
 
 
 def _opening(scene: Scene) -> str:
     weather, kind = _weather(scene), _kind(scene)
     if weather:
-        return f"it is {weather}" + (f" {kind[1]}" if kind and kind[1] != "outdoors" else "")
-    return f"this is {'a drawing of ' * ('scene' not in kind[0])}{kind[0]}" if kind else ""
+        return f"it is {weather}" + (f" {kind[1]}" if kind and kind[1] else "")
+    return f"this {'is' if 'scene' in kind[0] else 'drawing shows'} {kind[0]}" if kind else ""
 
 
 def _alt_text(scene: Scene, groups: list[_Group]) -> str:
     weather, kind = _weather(scene), _kind(scene)
-    setting = [kind[1]] if kind and kind[1] != "outdoors" and len(scene) > 1 else []
+    setting = [kind[1]] if kind and kind[1] and len(scene) > 1 else []
     subjects = [group for group in groups if family(group.category) != "sky"]
     if weather and subjects:
         setting.append(f"on {weather}")
@@ -186,20 +214,23 @@ def _third(box: Box, scene: Scene) -> str:
 def _ground(scene: Scene, groups: list[_Group]) -> list[str]:
     """Landmarks come first, so that the rest can be placed by them."""
     groups = sorted(groups, key=lambda group: (not _is_landmark(group), -group.size * _is_landmark(group)))
-    places: dict[str, list[_Group]] = defaultdict(list)
+    places: dict[_Place, list[_Group]] = defaultdict(list)
     anchors: list[_Group] = []
+    is_outdoors = setting_of(scene).place == "outdoors"
     for group in groups:
-        places[_relative(group, anchors, scene) or _absolute(group, scene)].append(group)
-        if _is_landmark(group) or len(group.items) == 1:
+        places[_relative(group, anchors, scene) or _Place(_absolute(group, scene, is_outdoors))].append(group)
+        if _is_landmark(group) or family(group.category) in CREATURES or group.name in _SURFACES | _CONTAINERS:
             anchors.append(group)
-    clauses = [_clause(place, its, turn) for turn, (place, its) in enumerate(places.items())]
-    # Short clauses go in pairs, which reads less like a list.
     sentences: list[str] = []
-    for clause in clauses:
-        if len(sentences) > 1 and " and " not in sentences[-1] + clause and len(sentences[-1] + clause) < 95:
-            sentences[-1] += ", and " + clause
-        else:
-            sentences.append(clause)
+    while places:
+        place = next(iter(places))  # its anchor came before it, and so has been told
+        subjects = places.pop(place)
+        sentence = _clause(str(place), subjects, len(sentences))
+        # What is placed by this sentence's one subject is told with it, which reads less like a list.
+        company = [other for other in places if [other.anchor] == subjects and not other.words.endswith("one of")]
+        parts = [f"{_names(places.pop(other))} {other.by_pronoun}" for other in company[:_MAX_COMPANY]]
+        joint = ", and " if any(" and " in part for part in parts) else " and "
+        sentences.append(sentence + (f", with {joint.join(parts)}" if parts else ""))
     return sentences
 
 
@@ -210,15 +241,17 @@ def _is_landmark(group: _Group) -> bool:
 def _clause(place: str, groups: list[_Group], turn: int) -> str:
     verbs = {look_up(_VERBS, group.category, "") for group in groups}
     names, is_one = _names(groups), _be(groups) == "is"
+    if groups[0].name == "ocean" and len(groups) == 1:
+        return f"the sea lies {place}" if place else "the sea spreads across the picture"
     if not place:
         return f"there {_be(groups[:1])} {'also ' * (turn > 0)}{names}"
     if place.startswith("across") and all(group.name in _STRETCHES for group in groups):
         return f"{names} run{'s' * is_one} {place}"
     if len(verbs) == 1 and (verb := verbs.pop()):
         return f"{names} {verb}{'s' * is_one} {place}"
-    if turn % 3 == 0:
+    if place in {"side by side", "here and there"} or (turn % 3 == 2 and len(groups) == 1):
         return f"there {_be(groups[:1])} {names} {place}"
-    return f"{place} {_be(groups)} {names}" if turn % 3 == 1 else f"{names} {_be(groups)} {place}"
+    return f"{names} {_be(groups)} {place}" if turn % 3 == 1 else f"{place} {_be(groups)} {names}"
 
 
 def _names(groups: Sequence[_Group]) -> str:
@@ -229,24 +262,26 @@ def _be(groups: Sequence[_Group]) -> str:
     return "are" if len(groups) > 1 or groups[0].is_plural else "is"
 
 
-def _relative(group: _Group, anchors: list[_Group], scene: Scene) -> str | None:
+def _relative(group: _Group, anchors: list[_Group], scene: Scene) -> _Place | None:
     """A relation that holds for every item of a group. Resting on something says the most, so it is tried first."""
     if group.name in FLAT | {"mountain"}:
         return None
     for anchor in sorted(anchors, key=lambda anchor: anchor.size):
         if all(any(_rests(box, on, anchor) for on in anchor.boxes) for box in group.boxes):
-            floats = family(group.category) == "boat" or anchor.name in _SURFACES
+            words = "on" if family(group.category) == "boat" or anchor.name in _SURFACES else "in"
+            words = "at" if (group.name, anchor.name) in {("people", "table"), ("chair", "table")} else words
             if anchor.name != "tree" or family(group.category) in {"bird", "fruit"}:
-                which = "one of " * (len(group.items) == 1 and anchor.is_plural and anchor.name not in _STRETCHES)
-                return f"{'on' if floats else 'in'} {which}{anchor.known}"
+                is_one_of = len(group.items) == 1 and anchor.is_plural and anchor.name not in _STRETCHES
+                return _Place(words + " one of" * is_one_of, anchor)
     whole, reach = union(group.boxes), 0.15 * max(scene.width, scene.height)
     near = [anchor for anchor in anchors if len(anchor.items) == 1 and anchor.name not in FLAT | _MASSES.keys()]
     for anchor in sorted(near, key=lambda anchor: (not _is_landmark(anchor), gap(whole, anchor.boxes[0]))):
         if anchor.size > group.size / 2 and all(gap(box, anchor.boxes[0]) < reach for box in group.boxes):
             sides = {_side(box, anchor.boxes[0]) for box in group.boxes}
             if sides == {"to the left of", "to the right of"}:
-                return f"on either side of {anchor.known}"
-            return f"{sides.pop() if len(sides) == 1 else 'near'} {anchor.known}"
+                return _Place("on either side of" if len(group.items) == 2 else "around", anchor)
+            is_clear = len(sides) == 1 and (_is_landmark(anchor) or not whole.overlap(anchor.boxes[0]))
+            return _Place(sides.pop() if is_clear else "near", anchor)
     return None
 
 
@@ -273,7 +308,7 @@ def _side(box: Box, anchor: Box) -> str:
     return "near" if not is_level else "to the left of" if x < anchor.x0 else "to the right of"
 
 
-def _absolute(group: _Group, scene: Scene) -> str:
+def _absolute(group: _Group, scene: Scene, is_outdoors: bool) -> str:
     """A part of the page that holds every item of a group, or "" if they are all over it."""
     whole = union(group.boxes)
     if group.name in _STRETCHES and whole.width > 0.75 * scene.width and whole.width > 2 * whole.height:
@@ -281,9 +316,17 @@ def _absolute(group: _Group, scene: Scene) -> str:
     thirds = {_third(box, scene) for box in group.boxes}
     if len(thirds) == 1 and whole.width < 0.7 * scene.width:
         return "in the middle" if thirds == {"middle"} else f"on the {thirds.pop()}"
-    if setting_of(scene).place == "outdoors":
+    if is_outdoors:
         if all(box.y1 > 0.75 * scene.height for box in group.boxes) and whole.y0 > 0.4 * scene.height:
             return "in the foreground"
         if all(box.y1 < 0.62 * scene.height for box in group.boxes) and _is_landmark(group):
             return "in the distance"
-    return "at the sides" if thirds == {"left", "right"} else ""
+    if len(group.boxes) == 2 and gap(*group.boxes) < group.boxes[0].width / 2 and _is_level(*group.boxes):
+        return "side by side"
+    if thirds == {"left", "right"}:
+        return "to the left and right"
+    return "here and there" if len(group.boxes) > 2 and whole.width > scene.width / 2 else ""
+
+
+def _is_level(one: Box, other: Box) -> bool:
+    return abs(one.y1 - other.y1) < min(one.height, other.height) / 3

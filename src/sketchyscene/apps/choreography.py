@@ -22,6 +22,7 @@ from sketchyscene.core.transform import Affine
 from sketchyscene.rendering.place import Placed
 
 _TRAVELS: frozenset[Gait] = frozenset({"walk", "hop", "drive", "swim", "flap", "flutter", "glide", "slither"})
+_CARRIED = {"thing", "food", "fruit", "mark"}
 _STROLL = 0.09
 """How far a creature wanders each way, as a share of the page's width."""
 _DRIFT = 0.035
@@ -55,6 +56,11 @@ class Rig:
     def is_still(self) -> bool:
         return (self.gait == "still" or not self.motion.strength) and not self.motion.keyframes
 
+    @property
+    def head_start(self) -> float:
+        """An angle that keeps creatures from all turning round at one moment."""
+        return 0 if self.gait == "drift" else 0.6 * math.sin(self.phase)
+
     def beat(self, time: float) -> float:
         return 2 * math.pi * max(round(BENDS[self.gait].beats * self.motion.tempo), 1) * time + self.phase
 
@@ -68,11 +74,11 @@ class Rig:
     def _key(self, time: float) -> Keyframe:
         if keys := self.motion.keyframes:
             times = [key.time for key in keys]
-            fields = ("dx", "dy", "angle", "scale")
-            values = {name: float(np.interp(time, times, [getattr(key, name) for key in keys])) for name in fields}
-            return Keyframe.model_construct(time=time, **values)
+            stops = np.array([(key.dx, key.dy, key.angle, key.scale) for key in keys]).T
+            dx, dy, angle, scale = (float(np.interp(time, times, values)) for values in stops)
+            return Keyframe.model_construct(time=time, dx=dx, dy=dy, angle=angle, scale=scale)
         angle = 2 * math.pi * time
-        dx = self.stroll * math.sin(angle) + self.lap * time
+        dx = self.stroll * (math.sin(angle + self.head_start) - math.sin(self.head_start)) + self.lap * time
         if self.lap:
             margin = self.box.width / 2 + 4
             dx = (self.box.centre[0] + dx + margin) % abs(self.lap) - margin - self.box.centre[0]
@@ -87,7 +93,7 @@ class Rig:
             headings = [self._heading((time + step * _TURN / 2) % 1) for step in (-1, 0, 1)]
             turn = sum(headings) / 3 * self.body.facing
         elif self.stroll and self.gait != "drive":
-            turn = min(max(math.cos(2 * math.pi * time) / (math.pi * _TURN * 2), -1), 1)
+            turn = min(max(math.cos(2 * math.pi * time + self.head_start) / (math.pi * _TURN * 2), -1), 1)
         else:
             return 1.0
         return math.copysign(max(abs(turn), 0.3), turn)
@@ -119,24 +125,29 @@ def _hosts(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, int]:
     for item in (item for item in scene if item.motion is None and not is_dust(item)):
         host, pixels = held.get(item.id), placed[item.id]
         is_alive = family(item.category) in CREATURES and not item.unsure
-        if host and (usual_gait(host.category) != "still" or host.motion):
+        if (
+            host
+            and placed[host.id].ink.size > pixels.ink.size
+            and (usual_gait(host.category) != "still" or host.motion)
+        ):
             in_front = is_alive and pixels.box.y1 > placed[host.id].box.y1 - 0.25 * host.box.height
             in_front &= item.category != host.category
             if not in_front and family(item.category) not in {"sky", "plant"} - {family(host.category)}:
                 hosts[item.id] = host.id
-        elif not is_alive and (
-            item.unsure or family(item.category) in {"thing", "food", "fruit", "mark"} or item.category == "face"
-        ):
+        elif not item.opaque or not is_alive:
+            is_small_thing = item.unsure or family(item.category) in _CARRIED or item.category == "face"
             for carrier in carriers:
                 theirs = placed[carrier.id]
-                if not gap(pixels.box, theirs.box) and pixels.ink.size < theirs.ink.size and _touch(pixels, theirs):
+                if gap(pixels.box, theirs.box) or pixels.ink.size >= theirs.ink.size:
+                    continue
+                # A wing is sometimes taken for a second bird.
+                is_piece = item.category == carrier.category and pixels.ink.size < 0.4 * theirs.ink.size
+                if (is_small_thing or is_piece) and _touch(pixels, theirs):
                     hosts[item.id] = carrier.id
     for rider in hosts:  # a host is always larger than its rider, so this ends
-        seen = {rider}
-        while hosts[rider] in hosts and hosts[rider] not in seen:
-            seen.add(hosts[rider])
+        while hosts[rider] in hosts:
             hosts[rider] = hosts[hosts[rider]]
-    return {rider: host for rider, host in hosts.items() if host not in hosts}
+    return hosts
 
 
 def _touch(one: Placed, other: Placed) -> bool:
@@ -176,8 +187,8 @@ def _rig(item: Item, scene: Scene, placed: Mapping[int, Placed], hosts: Mapping[
 
 def _gait(item: Item, scene: Scene) -> Gait:
     gait = usual_gait(item.category)
-    if item.unsure and item.motion is None:
-        return "breathe" if gait in _TRAVELS else gait
+    if item.unsure and item.motion is None and gait in {"walk", "hop", "drive", "glide"}:
+        return "breathe"
     if family(item.category) == "bird":
         x, y = item.box.centre[0], item.box.y1
         waters = (other.box for other in scene if family(other.category) == "water")

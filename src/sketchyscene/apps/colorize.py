@@ -5,6 +5,7 @@ import numpy as np
 from PIL import Image
 
 from sketchyscene.apps.colours import Palette
+from sketchyscene.apps.credit import credited
 from sketchyscene.apps.recolour import recolour
 from sketchyscene.apps.sprites import INK, SHADOW, Background, Look, Painter, lay, line_cover, shrunk
 from sketchyscene.apps.styles import Style
@@ -51,4 +52,6 @@ def colorize(
                 ink[there] &= ~area
             ink[there] |= placed.ink[here]
     lay(picture, INK, line_cover(ink))
-    return Image.fromarray(np.dstack([picture, covered * np.uint8(255)]) if background == "none" else picture)
+    if background == "none":
+        picture = np.dstack([picture, covered * np.uint8(255)])
+    return credited(Image.fromarray(picture), painter.scene)

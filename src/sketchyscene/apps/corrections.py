@@ -61,6 +61,7 @@ def split(scene: Scene, item_id: int, pieces: int = 2, *, mask: Mask | None = No
     """
     item = scene.item(item_id)
     placed = trimmed(place(item))
+    labels: Indices
     if mask is not None:
         if mask.shape != (scene.height, scene.width):
             raise InputError(f"the mask must have the shape {(scene.height, scene.width)}, not {mask.shape}")
@@ -69,8 +70,8 @@ def split(scene: Scene, item_id: int, pieces: int = 2, *, mask: Mask | None = No
     elif not 2 <= pieces <= MAX_PIECES:
         raise InputError(f"an object splits into 2 to {MAX_PIECES} pieces, not {pieces}")
     else:
-        labels = _by_gaps(placed.ink, pieces)
-        labels = _by_cuts(placed, pieces) if labels is None else labels
+        parted = _by_gaps(placed.ink, pieces)
+        labels = _by_cuts(placed, pieces) if parted is None else parted
     inks = [placed.ink & (labels == piece) for piece in range(pieces)]
     if not all(ink.any() for ink in inks):
         raise InputError(f"that would not leave ink in each of {pieces} pieces")

@@ -13,6 +13,7 @@ import numpy as np
 from sketchyscene.apps import recolour
 from sketchyscene.apps.arranging import spot
 from sketchyscene.apps.edit import destination
+from sketchyscene.apps.english import singular
 from sketchyscene.apps.gaits import usual_gait
 from sketchyscene.apps.instructions import Step, follow
 from sketchyscene.apps.kinds import by_name, family
@@ -20,7 +21,7 @@ from sketchyscene.apps.phrases import Reference, leading_phrases, parse_place
 from sketchyscene.apps.selection import Finder, union
 from sketchyscene.apps.upright import seen_through
 from sketchyscene.core.errors import InputError
-from sketchyscene.core.geometry import Box
+from sketchyscene.core.geometry import Box, Mask
 from sketchyscene.core.motion import Gait, Keyframe, Motion
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.rendering.place import place
@@ -130,7 +131,7 @@ def _route(tail: str) -> Route | None:
     if said and targets and said[1] in _PASSAGES:
         return partial(_PASSAGES[said[1]], targets)
     goal = parse_place(tail) or parse_place(re.sub(r"^(?:to|towards?|after) ", "near ", tail))
-    return goal and partial(_to, goal)
+    return partial(_to, goal) if goal else None
 
 
 def _inside(scene: Scene, box: Box, x: float, y: float) -> Point:
@@ -162,13 +163,13 @@ def _to(goal: Reference, finder: Finder, item: Item) -> tuple[Keyframe, ...]:
     return along(item, [spot(finder.scene, item.category, item.box, where, everything, is_new=False).centre])
 
 
-def _area(targets: Sequence[Reference], finder: Finder, item: Item) -> tuple[Box, np.ndarray]:
+def _area(targets: Sequence[Reference], finder: Finder, item: Item) -> tuple[Box, Mask]:
     """The box and the silhouette of what is to be crossed."""
     size = finder.scene.width, finder.scene.height
     pieces = [place(other, size) for other in finder.find(targets) if other.id != item.id]
     pieces = [piece for piece in pieces if piece.silhouette.any()]
     if not pieces:
-        raise InputError(f"the {item.category} needs something else on the page to go by")
+        raise InputError(f"the {singular(item.category)} needs something else on the page to go by")
     box = union([piece.box for piece in pieces])
     return box, np.any([seen_through(piece.silhouette, piece.box, box) for piece in pieces], axis=0)
 

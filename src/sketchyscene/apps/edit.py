@@ -12,6 +12,7 @@ from PIL import Image
 
 from sketchyscene.apps import corrections, operations, recolour
 from sketchyscene.apps.arranging import Destination
+from sketchyscene.apps.credit import credited
 from sketchyscene.apps.english import categories_called, listed, singular_forms
 from sketchyscene.apps.instructions import Step, follow
 from sketchyscene.apps.kinds import by_name
@@ -74,12 +75,7 @@ def edit(source: Drawn, instructions: str, *, library: Library | None = None, se
 
 def line_drawing(scene: Scene) -> Image.Image:
     """A scene's ink, black on white."""
-    return Image.fromarray(~render(scene).sketch.ink * np.uint8(255))
-
-
-def credits(scene: Scene) -> list[str]:
-    """Whom to credit for the library drawings in a scene, with their licences."""
-    return sorted({f"{item.provenance.source} ({item.provenance.licence})" for item in scene if item.provenance})
+    return credited(Image.fromarray(~render(scene).sketch.ink * np.uint8(255)), scene)
 
 
 @dataclass(frozen=True)
@@ -140,7 +136,9 @@ class _Editor:
         return scene
 
     def _additions(self, text: str) -> Iterator[Step]:
-        for references, tail in leading_phrases(re.sub(r"\b(another|more) ", "", text)):
+        text = re.sub(r"\b(another|more) | to the (picture|drawing|scene|page)$", "", text)
+        text = re.sub(r"\b(to|into)\b(?<!next to)(?<!close to)(?<!near to)", "in", text)  # "add a bird to the sky"
+        for references, tail in leading_phrases(text):
             if not tail and all(reference.noun for reference in references):
                 yield partial(self._add, references)
 

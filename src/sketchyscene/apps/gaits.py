@@ -43,7 +43,7 @@ class Body:
 def _ramp(values: Points, start: float, stop: float) -> Points:
     """A smooth step from 0 at `start` to 1 at `stop`."""
     t = ((values - start) / (stop - start)).clip(0, 1)
-    return t * t * (3 - 2 * t)
+    return np.asarray(t * t * (3 - 2 * t))
 
 
 def _breathe(u: Points, v: Points, beat: float, body: Body) -> Shift:

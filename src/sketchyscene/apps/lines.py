@@ -20,13 +20,19 @@ class Ends(NamedTuple):
 
 def contours(mask: Mask, mode: int = cv2.RETR_EXTERNAL) -> list[Indices]:
     """Every pixel along each edge of a mask, as (n, 2) arrays of x and y."""
-    return [contour[:, 0] for contour in cv2.findContours(mask.view(np.uint8), mode, cv2.CHAIN_APPROX_NONE)[0]]
+    found, _ = cv2.findContours(mask.view(np.uint8), mode, cv2.CHAIN_APPROX_NONE)
+    return [np.asarray(contour[:, 0], np.int32) for contour in found]
 
 
 def filled(edges: Sequence[Indices], shape: tuple[int, ...]) -> Mask:
     area = np.zeros(shape, np.uint8)
     cv2.drawContours(area, list(edges), -1, 1, cv2.FILLED)
     return area.view(np.bool_)
+
+
+def hull(mask: Mask) -> Mask:
+    """The smallest convex area round a mask that is not empty."""
+    return mask | filled([np.asarray(cv2.convexHull(np.concatenate(contours(mask))), np.int32)], mask.shape)
 
 
 def grown(mask: Mask, radius: float) -> Mask:
@@ -65,7 +71,8 @@ def line_width(ink: Mask) -> float:
 def loose_ends(edges: Sequence[Indices], pen: float) -> Ends:
     """Where the edge of the ink turns right round, as it does at the end of a line `pen` pixels wide."""
     reach = max(round(2.5 * pen), _MIN_REACH)
-    points, directions = [np.zeros((0, 2), np.int32)], [np.zeros((0, 2))]
+    points: list[Indices] = [np.zeros((0, 2), np.int32)]
+    directions = [np.zeros((0, 2))]
     for edge in edges:
         if len(edge) < 3 * reach:
             continue

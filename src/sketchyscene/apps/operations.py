@@ -7,6 +7,7 @@ import numpy as np
 
 from sketchyscene.apps.anatomy import facing
 from sketchyscene.apps.arranging import Destination, flies, layer_for, spot, usual_size
+from sketchyscene.apps.english import singular
 from sketchyscene.apps.kinds import family, standard
 from sketchyscene.apps.lines import line_width
 from sketchyscene.apps.mending import mended
@@ -76,7 +77,7 @@ def transform(scene: Scene, item_id: int, step: Affine) -> Scene:
         pen = _pen([item]) * min(step.scale, 1) ** 0.5  # fine detail would clog if a small copy kept the full width
     item = replace(item, transform=item.transform.then(step), line_width=pen)
     if not item.box.overlap(Box(0, 0, scene.width, scene.height)):
-        raise InputError(f"that would put the {item.category} off the page")
+        raise InputError(f"that would put the {singular(item.category)} off the page")
     return _settled(mended(scene, [item_id]).updated(item), item_id)
 
 

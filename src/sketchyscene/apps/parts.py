@@ -16,7 +16,7 @@ def _details(regions: Regions) -> Mask:
 
 
 def _compact(regions: Regions, longest: float = 2.0) -> Mask:
-    return (regions.solidity > 0.5) & (regions.aspect > 1 / longest) & (regions.aspect < longest)
+    return np.asarray((regions.solidity > 0.5) & (regions.aspect > 1 / longest) & (regions.aspect < longest))
 
 
 def _eyes(regions: Regions) -> Mask:
@@ -46,7 +46,10 @@ def _person(regions: Regions) -> Indices:
     shirt, trousers, skin, hair, shoes, eyes = range(6)
     heads = regions.real & (regions.cy < 0.4) & (regions.y0 < 0.3) & (regions.y1 < 0.62) & (regions.aspect > 0.45)
     # Hair is a ragged crescent, and a face is round.
-    face = regions.best(heads, np.sqrt(regions.share) * regions.solidity**2 * (1 - 3 * regions.y0))
+    score = np.sqrt(regions.share) * regions.solidity**2 * (1 - 3 * regions.y0)
+    for region in np.flatnonzero(heads & (regions.share > 0.04)).tolist():
+        score[region] *= 1 + min(regions.islands(region), 2)
+    face = regions.best(heads, score)
     if face and regions.share[face] < 0.04:
         face = 0
     if (
@@ -126,7 +129,10 @@ def _house(regions: Regions) -> Indices:
     lid = regions.outer & (regions.y1 < 0.45) & (regions.y0 < 0.1) & (regions.width > 0.4)
     small = regions.real & (regions.share < 0.2) & (regions.width < 0.45) & ~regions.only(regions.largest)
     panes = small & regions.inner & _compact(regions, 3.2)
-    if np.count_nonzero(panes & above) > 4:  # tiles
+    tiles = small & (regions.cy < eaves + 0.06) & (regions.solidity < 0.88)
+    if np.count_nonzero(tiles) > 6:
+        above |= tiles
+    if np.count_nonzero(small & above) > 6:
         panes &= ~above
     doors = small & ~above & (regions.y1 > 0.84) & (regions.aspect < 1.15) & (regions.height > 0.12)
     doors &= (regions.x0 > 0.08) & (regions.x1 < 0.92) & (regions.solidity > 0.55)
@@ -135,7 +141,7 @@ def _house(regions: Regions) -> Indices:
         (small & regions.inner & (regions.solidity < 0.5), trim),
         (above | lid, roof),
         (panes, windows),
-        (regions.inside(entrance) if entrance else regions.only(0), door),
+        (regions.inside(entrance), door),
     )
     largest = regions.largest
     if (
@@ -186,7 +192,7 @@ def _mountain(regions: Regions) -> Indices:
 def _screen(regions: Regions) -> Indices:
     large = regions.real & (regions.share > 0.15) & (regions.solidity > 0.5)
     screen = regions.best(large, regions.share * (1 + regions.inner) * (1.2 - regions.cy))
-    return regions.painted((regions.inside(screen) if screen else regions.only(0), 1))
+    return regions.painted((regions.inside(screen), 1))
 
 
 def _topped(regions: Regions) -> Indices:
@@ -194,9 +200,11 @@ def _topped(regions: Regions) -> Indices:
 
 
 def _capped(regions: Regions) -> Indices:
-    top = regions.best(regions.real & (regions.cy < 0.5), regions.share)
+    top = regions.best(regions.real & (regions.y0 < 0.3), regions.share)
     level = min(regions.y1[top], 0.6) if top else 0.0
-    parts = regions.painted((regions.cy > level, 1), (_details(regions) & (regions.cy < level), 2))
+    parts = regions.painted(
+        ((regions.cy > level) & ~regions.only(top), 1), (_details(regions) & (regions.cy < level), 2)
+    )
     if top and regions.y1[top] > 0.85:
         regions.cut(parts, top, _waist(regions) or 1.0, 1, 1)
     return parts

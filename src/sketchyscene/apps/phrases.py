@@ -146,7 +146,7 @@ def leading_phrases(text: str) -> Iterator[tuple[tuple[Reference, ...], str]]:
 def parse_place(text: str) -> Reference | None:
     """A place alone, such as "in the top left corner" or "behind the house". The result has no noun."""
     reader = Reader(tokenize(text))
-    place = reader.places(Reference(text))
+    place = reader.places(Reference(text), is_goal=True)
     return place if reader.at and not reader.rest else None
 
 
@@ -230,12 +230,12 @@ class Reader:
             return replace(found, count=count)
         return None
 
-    def places(self, found: Reference) -> Reference:
+    def places(self, found: Reference, *, is_goal: bool = False) -> Reference:
         while True:
             start = self.at
             self.take(*_LINKS)
             linked = self.at
-            longer = self._side(found)
+            longer = self._side(found, is_goal)
             if longer is None:
                 self.at = linked
                 longer = self._relation(found)
@@ -244,9 +244,10 @@ class Reader:
                 return found
             found = longer
 
-    def _side(self, found: Reference) -> Reference | None:
+    def _side(self, found: Reference, is_goal: bool) -> Reference | None:
         """Such as "on the left", "in the top right corner" or "in the sky"."""
-        if not self.take("on", "in", "at", "from", "to", "into", "onto"):
+        # In "move the moon to the top right", "to the top" must not be taken to say which moon.
+        if not self.take("on", "in", "at", *(("to", "into", "onto") if is_goal else ("from",))):
             return None
         self.take("the")
         if region := self.take(*_REGIONS):

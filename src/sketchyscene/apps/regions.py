@@ -1,7 +1,5 @@
 """The patches of paper into which an object's own lines divide its silhouette."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
@@ -53,21 +51,23 @@ class Regions:
         return len(self.share)
 
     def only(self, region: int) -> Mask:
-        return self.real & (np.arange(len(self)) == region)
+        return self.real & np.equal(np.arange(len(self)), region)
 
     def best(self, among: Mask, score: Points) -> int:
         """The region with the highest score, or 0."""
         return int(np.where(among, score, -np.inf).argmax()) if among.any() else 0
 
     def within(self, x0: float, y0: float, x1: float, y1: float) -> Mask:
-        return self.real & (self.x0 >= x0) & (self.y0 >= y0) & (self.x1 <= x1) & (self.y1 <= y1)
+        return np.asarray(self.real & (self.x0 >= x0) & (self.y0 >= y0) & (self.x1 <= x1) & (self.y1 <= y1))
 
     def inside(self, region: int, margin: float = 0.01) -> Mask:
-        """A region and those within its box."""
-        return self.within(*(edge[region] + side * margin for edge, side in self._edges()))
+        """A region and those within its box. None for region 0."""
+        x0, y0, x1, y1 = (edge[region] for edge in (self.x0, self.y0, self.x1, self.y1))
+        return self.within(x0 - margin, y0 - margin, x1 + margin, y1 + margin) & bool(region)
 
-    def _edges(self) -> Sequence[tuple[Points, int]]:
-        return (self.x0, -1), (self.y0, -1), (self.x1, 1), (self.y1, 1)
+    def islands(self, region: int) -> int:
+        """The number of separate marks that lie in a region, as eyes do in a face."""
+        return len(contours(self._paper & (self.labels == region), cv2.RETR_LIST)) - 1
 
     def share_below(self, level: float) -> Points:
         """How much of each region is below a share of the height."""

@@ -86,6 +86,7 @@ _SCHEMES = by_name(
         "topped orange green": "carrot",
         "topped gold green": "pineapple",
         "topped cream orange": "candle",
+        "capped red|blue|teal white +": "bicycle",
         "capped red cream white": "mushroom",
         "capped pink|mint tan red": "ice_cream popsicle lollipop",
         "capped yellow slate white": "floor_lamp street_lamp light_bulb",
@@ -121,7 +122,7 @@ _SCHEMES = by_name(
         "plain pale_yellow|pale_blue|pink +": "pillow",
         "plain silver +": "fork knife spoon key nail paper_clip saw scissors sword axe shovel pliers toaster stove "
         "syringe stethoscope fan ceiling_fan microphone The_Eiffel_Tower bottlecap screwdriver golf_club "
-        "flying_saucer tornado wheel bicycle",
+        "flying_saucer tornado wheel",
         "plain stone =": "stone",
         "plain slate silver": "anvil cannon binoculars calculator clarinet dumbbell frying_pan hammer headphones "
         "hockey_puck keyboard radio remote_control stereo",

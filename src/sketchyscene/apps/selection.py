@@ -215,8 +215,8 @@ def _fit(kind: str, box: Box, anchor: Box, anchor_item: Item) -> int:
         case ["below"]:
             return (y > anchor.centre[1]) * (1 + in_line)
         case ["on"]:
-            depth = anchor.height * (1 if standard(anchor_item.category) in FLAT else 0.7)
-            rests = anchor.y0 - box.height / 3 <= box.y1 <= anchor.y0 + depth
+            top = anchor.height * (1 if standard(anchor_item.category) in FLAT else 0.7)
+            rests = anchor.y0 - box.height / 3 <= box.y1 <= anchor.y0 + top
             return in_line * (2 if rests else box.overlap(anchor) > 0)
         case ["in"]:
             share = box.overlap(anchor) / (box.width * box.height)

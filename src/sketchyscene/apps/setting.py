@@ -48,7 +48,7 @@ def setting_of(scene: Scene) -> Setting:
     for item in scene:
         name = standard(item.category)
         weights[name] = max(weights.get(name, 0), _UNSURE_VOTE if item.unsure else 1)
-    votes: dict[Place, float] = {"nowhere": 0.2, "outdoors": 0, "indoors": 0, "underwater": 0}
+    votes: dict[Place, float] = {"nowhere": 0.26, "outdoors": 0, "indoors": 0, "underwater": 0}
     for name, weight in weights.items():
         place, vote = look_up(_VOTES, name, ("nowhere", 0))
         votes[place] += vote * weight

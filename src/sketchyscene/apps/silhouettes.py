@@ -5,25 +5,28 @@ the bay that it nearly closes. A straight line shuts the bay if its area is larg
 has no unit, so it treats a large drawing and a small one alike, and an outline without loose ends stays as it is.
 """
 
+import math
+
 import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from sketchyscene.apps.kinds import by_name, look_up
+from sketchyscene.apps.kinds import by_name, look_up, standard
 from sketchyscene.apps.lines import Ends, contours, facing_pairs, filled, loose_ends
-from sketchyscene.core.geometry import Indices, Mask
+from sketchyscene.core.geometry import Indices, Mask, Points
 from sketchyscene.rendering.trace import enclosed
 
-_STRICT = 4.0
+_LOOSE, _STRICT = 0.3, 4.0
 _BAY_RATIOS = by_name(
     {
         # Often drawn without a base.
-        0.3: "@building bush cloud stone pond pool picnic_rug mushroom moon rainbow @fruit @food cup vase "
+        _LOOSE: "@building bush cloud stone pond pool picnic_rug mushroom moon rainbow @fruit @food cup vase "
         "basket hat snowman pillow sofa bed face cactus",
         0.7: "tree @vehicle @boat",
         # The space between two legs or two rays is a bay too, and must stay open.
-        _STRICT: "@person @animal @bird @furniture bench sun grass flower fence rain bicycle motorbike swing_set ladder "
+        _STRICT: "@person @animal @bird @furniture bench sun flower fence bicycle motorbike swing_set ladder "
         "@mark street_lamp bridge",
+        math.inf: "grass rain",
     }
 )
 """The least area of a bay that is shut, over the square of its mouth. A half circle has 0.39."""
@@ -32,17 +35,20 @@ _ONE_LOOSE_END = 1.0
 """Added to the ratio when the other side of the mouth is not a loose end."""
 _CUT_SHORT = 0.45
 """Multiplies the ratio when both ends stop at something else, which probably hides the rest."""
+_DOUBLING_BACK = 3.0
+"""Adds to the ratio as the mouth turns back against the way that the line was going."""
 _OFF_THE_PAGE = 0.1
 _STRAIGHT = 0.93
 """The cosine within which two ends continue one line behind another object."""
 _WIDEST_BLUNT_GAP = 0.15
 _WIDEST_KERNEL = 41
 
+_STUB = 0.08
 _MAX_PIECES = 48
 _MAX_ENDS = 80
 _SAMPLES = 320
 _LONGEST_LINK = 0.4
-"""Of the object's longer side."""
+"""Of the object's longer side. A solid thing may have half as much again."""
 
 
 def silhouette(ink: Mask, category: str, pen: float, hiding: Mask | None = None, rim: Mask | None = None) -> Mask:
@@ -55,12 +61,25 @@ def silhouette(ink: Mask, category: str, pen: float, hiding: Mask | None = None,
         rim: Where it touches the edge of the page.
     """
     ratio = look_up(_BAY_RATIOS, category, _USUAL_BAY_RATIO)
-    area = _shut(ink, ratio, pen, hiding, rim)
-    if ratio < _STRICT and _undrawn_share(ink, area) > (0.45 if ratio < 0.5 else 0.3):
-        area = _shut(ink, _STRICT, pen, None, rim)  # too much was guessed; these lines are not one outline
-    if is_solid(category) and is_bare(ink, area):  # a solid thing whose gap has no loose end beside it
-        return area | enclosed(ink, min(round(_WIDEST_BLUNT_GAP * min(ink.shape)), _WIDEST_KERNEL))
+    rim = rim if is_solid(category) or standard(category) == "sun" else None
+    area, cut_short = _shut(ink, ratio, pen, hiding, rim)
+    if ratio < _STRICT and cut_short < 0.5 and _undrawn_share(ink, area) > (0.45 if ratio < 1 else 0.3):
+        area, _ = _shut(ink, _STRICT, pen, None, rim)  # too much was guessed; these lines are not one outline
+    if is_solid(category) and is_bare(ink, area):  # it must have an inside, so try harder
+        area, _ = _shut(ink, _LOOSE, pen, hiding, rim)
+    if is_solid(category) and is_bare(ink, area):
+        area = _sealed(area, min(round(_WIDEST_BLUNT_GAP * min(ink.shape)), _WIDEST_KERNEL))
     return area
+
+
+def _sealed(area: Mask, gap: int) -> Mask:
+    """With the spaces that open only by gaps up to this wide, but not the notches that are as narrow."""
+    added = enclosed(area, gap) & ~area
+    roomy = cv2.erode(added.view(np.uint8), np.ones((gap + 1, gap + 1), np.uint8)) > 0
+    if not roomy.any():
+        return area
+    count, labels = cv2.connectedComponents(added.view(np.uint8), connectivity=4)
+    return area | np.take(np.bincount(labels[roomy], minlength=count) > 0, np.asarray(labels, np.intp))
 
 
 def _undrawn_share(ink: Mask, area: Mask) -> float:
@@ -79,28 +98,36 @@ def is_bare(ink: Mask, area: Mask) -> bool:
     return bool(np.count_nonzero(area) < 1.5 * np.count_nonzero(ink))
 
 
-def _shut(ink: Mask, ratio: float, pen: float, hiding: Mask | None, rim: Mask | None) -> Mask:
-    edges = contours(ink)
+def _shut(ink: Mask, ratio: float, pen: float, hiding: Mask | None, rim: Mask | None) -> tuple[Mask, float]:
+    """The area, and the share of the loose ends that stop at another object or at the edge of the page."""
+    closed = _sealed(filled(contours(ink), ink.shape), min(round(1.5 * pen) + 1, _WIDEST_KERNEL))
+    edges = contours(closed)
     ends, directions = loose_ends(edges, pen)
-    closed = filled(edges, ink.shape)
-    if not len(ends):
-        return closed
+    if not len(ends) or ratio == math.inf:
+        return closed, 0
     linked = closed.astype(np.uint8)
     if hiding is not None:
         hidden = np.flatnonzero(hiding[ends[:, 1], ends[:, 0]])[:_MAX_ENDS]
         for pair in facing_pairs(Ends(ends[hidden], directions[hidden]), max(ink.shape), _STRAIGHT):
             cv2.polylines(linked, [ends[hidden[list(pair)]]], False, 1)
-    for start, stop in _links(edges, ends, _LONGEST_LINK * max(ink.shape)):
+    for start, stop in _links(edges, ends, _LONGEST_LINK * (1.5 if ratio < 1 else 1) * max(ink.shape)):
         cv2.line(linked, start, stop, 1)
     # 1 at a loose end, 2 if it touches another object, and 3 at the edge of the page.
     kinds = np.zeros(ink.shape, np.uint8)
     at = ends[:, 1], ends[:, 0]
     kinds[at] = np.maximum(1 if hiding is None else 1 + hiding[at], 0 if rim is None else 3 * rim[at])
+    cut_short = float(np.mean(kinds[at] > 1))
+    # A stub is more likely a stray piece of a neighbour than an outline that was cut.
+    least = _STUB * max(map(len, edges))
+    for x, y in (edge.T for edge in edges if len(edge) < least):
+        kinds[y, x] = kinds[y, x] > 0
+    headings = dict(zip(map(tuple, ends.tolist()), directions, strict=True))
     for edge in contours(linked.view(np.bool_)):
-        cv2.polylines(linked, _mouths(edge, kinds, ratio, rim), False, 1)
+        cv2.polylines(linked, _mouths(edge, kinds, headings, ratio, rim), False, 1)
     area = filled(contours(linked.view(np.bool_)), ink.shape)
     # Links that enclosed nothing are one pixel wide.
-    return closed | (cv2.morphologyEx(area.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)) > 0)
+    solid = cv2.morphologyEx(area.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)) > 0
+    return closed | solid, cut_short
 
 
 def _links(edges: list[Indices], ends: Indices, longest: float) -> list[tuple[list[int], list[int]]]:
@@ -128,7 +155,9 @@ def _links(edges: list[Indices], ends: Indices, longest: float) -> list[tuple[li
     return links
 
 
-def _mouths(edge: Indices, kinds: Indices, ratio: float, rim: Mask | None) -> list[Indices]:
+def _mouths(
+    edge: Indices, kinds: Indices, headings: dict[tuple[int, ...], Points], ratio: float, rim: Mask | None
+) -> list[Indices]:
     """For each loose end on an outline, the line that shuts its best bay, if it has one."""
     kind = kinds[edge[:, 1], edge[:, 0]]
     if not kind.any():
@@ -142,12 +171,27 @@ def _mouths(edge: Indices, kinds: Indices, ratio: float, rim: Mask | None) -> li
     onward = swept[others] - swept[ends] + swept[-1] * (others < ends) + x[others] * y[ends] - x[ends] * y[others]
     # OpenCV goes round an object anticlockwise, so a bay has a positive area and the object a negative one.
     bay = np.maximum(onward, swept[-1] - onward) / 2
-    mouth = (x[others] - x[ends]) ** 2 + (y[others] - y[ends]) ** 2
-    needed = np.array([ratio + _ONE_LOOSE_END, ratio, ratio * _CUT_SHORT, _OFF_THE_PAGE])
-    gain = bay - needed[np.minimum(kind[ends], kind[others])] * mouth
+    dx, dy = x[others] - x[ends], y[others] - y[ends]
+    mouth = dx**2 + dy**2
+    heading = np.array([headings[tuple(point)] for point in edge[ends[:, 0]].tolist()])
+    backwards = -(dx * heading[:, :1] + dy * heading[:, 1:]) / np.sqrt(mouth + 1)
+    needed = np.array([min(ratio + _ONE_LOOSE_END, 2.5 * ratio), ratio, ratio * _CUT_SHORT, _OFF_THE_PAGE])
+    pairs = np.minimum(kind[ends], kind[others])
+    gain = bay - (needed[pairs] + _DOUBLING_BACK * (backwards - 0.35).clip(0) * (pairs < 3)) * mouth
     best = gain.argmax(axis=1)
-    shut = gain[np.arange(len(best)), best] > 1
-    return [_mouth(edge[a], edge[b], kinds, rim) for a, b in zip(ends[shut, 0], others[best[shut]], strict=True)]
+    mouths, shut = [], list[tuple[int, int, float]]()
+    for row in np.argsort(-gain.max(axis=1)).tolist():
+        column = best[row]
+        start, stop = int(ends[row, 0]), int(others[column])
+        if onward[row, column] < swept[-1] / 2:
+            start, stop = stop, start
+        length = (stop - start) % len(edge)
+        # A wider mouth further out must earn its length by what it adds to the bays that are shut already.
+        within = [area for first, its_length, area in shut if (first - start) % len(edge) + its_length <= length]
+        if gain[row, column] - max(within, default=0) > 1:
+            shut.append((start, length, bay[row, column]))
+            mouths.append(_mouth(edge[start], edge[stop], kinds, rim))
+    return mouths
 
 
 def _mouth(start: Indices, stop: Indices, kinds: Indices, rim: Mask | None) -> Indices:

@@ -136,7 +136,7 @@ class Painter:
             return None
         across = 0.42 if family(item.category) == "plant" else 0.6
         wide, tall = max(round(across * box.width), 2), max(round(0.09 * min(box.width, 1.2 * box.height)), 2)
-        rows, columns = np.ogrid[-1 : 1 : 2j * tall, -1 : 1 : 2j * wide]  # type: ignore[misc]
+        rows, columns = np.ogrid[-1 : 1 : 2j * tall, -1 : 1 : 2j * wide]
         cover = (255 * _SHADOW_COVER * (2.2 * (1 - rows**2 - columns**2)).clip(0, 1)).astype(np.uint8)
         x, y = round(box.centre[0]), box.y1 - tall // 2
         return Box(x - wide, y - tall, x + wide, y + tall), cover
@@ -146,13 +146,13 @@ def line_cover(ink: Mask) -> Pixels:
     """Ink as cover from 0 to 255: solid on every ink pixel, with the stair steps beside it softened."""
     solid = ink * np.uint8(255)
     # Only a pixel in the corner of a step has enough ink round it to outlast the subtraction.
-    soft = cv2.multiply(cv2.subtract(cv2.GaussianBlur(solid, (3, 3), 0), 48), 1.6)  # type: ignore[call-overload]
-    return np.maximum(solid, soft)  # type: ignore[no-any-return]
+    soft = (cv2.GaussianBlur(solid, (3, 3), 0).clip(48, 207) - 48) * np.float32(1.6)
+    return np.maximum(solid, soft.astype(np.uint8))
 
 
 def lay(picture: Pixels, colours: Pixels | Colour, cover: Pixels) -> None:
     """Put colour over a picture in place, as far as `cover` says."""
     rows, columns = np.nonzero(cover)
     share = cover[rows, columns, None].astype(np.float32) / 255
-    over = colours[rows, columns] if isinstance(colours, np.ndarray) else np.float32(colours)
+    over = colours[rows, columns] if isinstance(colours, np.ndarray) else np.array(colours, np.float32)
     picture[rows, columns] = over * share + picture[rows, columns] * (1 - share) + 0.5

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import grey_closing, grey_opening
 
-from sketchyscene.apps.lines import contours
+from sketchyscene.apps.lines import contours, hull
 from sketchyscene.apps.upright import reframed
 from sketchyscene.core.geometry import Box, Indices, Mask, Points
 from sketchyscene.rendering.place import Placed
@@ -63,7 +63,7 @@ def _sides(points: Points, angle: float, pen: float) -> tuple[float, Points]:
     wide = np.nan_to_num(high - low)
     # One line that runs steeply is wide too, but solid.
     apart = wide > 2 * np.bincount(along - along.min()) + 2 * pen
-    paired = apart & (wide > 0.75 * grey_closing(wide * apart, len(wide) // 3 + 1))
+    paired = apart & (wide > 0.75 * grey_closing(wide * apart, (len(wide) // 3 + 1,)))
     paired &= wide > 0.3 * np.median(wide[paired]) if paired.any() else False
     # Seen end on, one wiggly line also crosses each step several times.
     if not paired.any() or len(wide) < _SHORTEST * wide.max():
@@ -85,10 +85,10 @@ def hill(lines: Placed, pen: float, width: int, height: int) -> Placed:
     top, _ = envelope(columns, rows.astype(np.float64))
     top = bridged(top, ~np.isnan(top))
     # A gap in the skyline must not cut a slit down to a line below it.
-    top = np.minimum(top, grey_opening(top, round(6 * pen) + 1) + pen) + box.y0 + pen / 2
+    top = np.minimum(top, grey_opening(top, (round(6 * pen) + 1,)) + pen) + box.y0 + pen / 2
     skyline = np.stack([np.arange(len(top)) + columns.min() + box.x0, top], axis=1)
     foot = box.y0 + rows.max()
-    feet = []
+    feet: list[tuple[float, float]] = []
     for (x, y), side, edge in ((skyline[-1], 1, width), (skyline[0], -1, 0)):
         near_edge = abs(x - edge) < _NEAR_THE_EDGE / 2 * width
         slope = [(edge, y), (edge, foot)] if near_edge else [(x + side * (foot - y) / _HILLSIDE, foot)]
@@ -100,8 +100,7 @@ def sea(lines: Placed, width: int, height: int) -> Placed:
     """The water round scattered waves. A long line at its top is the horizon, and one at its bottom the shore."""
     box = lines.box
     if box.width < OPEN_SEA * width:
-        hull = cv2.convexHull(cv2.findNonZero(lines.ink.view(np.uint8)))[:, 0]
-        return _with_polygon(lines, hull + np.array(box[:2], np.float64), width, height)
+        return Placed(box, lines.ink, hull(lines.ink))
     rows = np.flatnonzero(lines.ink.any(axis=1))
     top, bottom = (np.full(width, float(row + box.y0)) for row in (rows[0], rows[-1]))
     long = [edge for edge in contours(lines.ink) if np.ptp(edge[:, 0]) > box.width / 2]

@@ -11,13 +11,13 @@ import numpy as np
 
 from sketchyscene.apps import terrain
 from sketchyscene.apps.kinds import FLAT, family, standard
-from sketchyscene.apps.lines import filled, grown, line_width
+from sketchyscene.apps.lines import grown, hull, line_width
 from sketchyscene.apps.selection import union
 from sketchyscene.apps.silhouettes import is_bare, is_solid, silhouette
 from sketchyscene.apps.upright import projected, reframed, seen_through, shared_slices, with_pixels
 from sketchyscene.core.drawing import Bitmap
 from sketchyscene.core.errors import LimitError
-from sketchyscene.core.geometry import Box, Mask
+from sketchyscene.core.geometry import Box, Mask, Points
 from sketchyscene.core.scene import MAX_ITEMS, Item, Scene
 from sketchyscene.core.segmentation import Segmentation, SketchObject
 from sketchyscene.core.transform import Affine
@@ -132,25 +132,43 @@ def _shapes(flat: Segmentation) -> dict[int, Placed]:
 
 def _snapped(flat: Segmentation, shapes: dict[int, Placed]) -> dict[int, Placed]:
     """Where a neighbour's line closes an outline, the silhouette goes right up to that line."""
-    _, patches, stats, _ = cv2.connectedComponentsWithStats((~flat.sketch.ink).view(np.uint8), connectivity=4)
-    snapped = dict(shapes)
+    _, patches, stats, centres = cv2.connectedComponentsWithStats((~flat.sketch.ink).view(np.uint8), connectivity=4)
+    areas = stats[:, cv2.CC_STAT_AREA]
+    is_closed = areas < flat.width * flat.height / 3
+    is_closed[0] = False
+
+    def cover(box: Box, area: Mask) -> Points:
+        return np.bincount(patches[box.slices][area], minlength=len(areas)) / np.maximum(areas, 1)
+
+    seas = [shapes[found.id] for found in flat if found.score and standard(found.category) == "ocean"]
+    free = np.ones(patches.shape, np.bool_)
+    for shape in (shapes[found.id] for found in flat if found.score and _plane(found.category) in (0, 3)):
+        free[shape.box.slices] &= ~shape.silhouette
+    snapped = {}
     for found in (found for found in flat if found.id in shapes):
-        shape = shapes[found.id]
-        claimed = shape.silhouette
-        if is_solid(found.category) and is_bare(shape.ink, claimed):  # most of its outline went to a neighbour
-            claimed = filled([cv2.convexHull(cv2.findNonZero(shape.ink.view(np.uint8)))], claimed.shape)
-        covered = np.bincount(patches[shape.box.slices][claimed], minlength=1)
-        areas = stats[: len(covered), cv2.CC_STAT_AREA]
-        wanted = np.flatnonzero((covered > _MOSTLY * areas) & ((covered < areas) | (claimed is not shape.silhouette)))
-        wanted = wanted[wanted > 0]
-        if len(wanted) and standard(found.category) not in {"ocean", "mountain"}:
-            box = union([shape.box, *(Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[wanted].tolist())])
-            shape = reframed(shape, box)
-            snapped[found.id] = replace(shape, silhouette=shape.silhouette | np.isin(patches[box.slices], wanted))
-        if standard(found.category) == "mountain":  # its foot is not under the sea
-            for sea in (shapes[other.id] for other in flat if other.score and standard(other.category) == "ocean"):
+        shape, name = shapes[found.id], standard(found.category)
+        covered = cover(shape.box, shape.silhouette)
+        wanted = covered > _MOSTLY
+        if is_solid(name):
+            # Low down, a patch within the hull is the gap under a car or beside a trunk.
+            is_high = centres[:, 1] < found.box.y0 + 0.85 * found.box.height
+            is_small = areas < 0.15 * np.count_nonzero(shape.silhouette)
+            in_hull = cover(shape.box, hull(shape.ink))
+            wanted |= (
+                in_hull > _MOSTLY if is_bare(shape.ink, shape.silhouette) else (in_hull > 0.97) & is_high & is_small
+            )
+        extra = np.flatnonzero(wanted & is_closed & (covered < 1))
+        if name == "mountain":
+            for sea in seas:  # its foot is not under the sea
                 dry = shape.silhouette & ~seen_through(sea.silhouette, sea.box, shape.box)
-                snapped[found.id] = shape = replace(shape, silhouette=dry | shape.ink)
+                shape = replace(shape, silhouette=dry | shape.ink)
+        elif len(extra) and name != "ocean":
+            box = union([shape.box, *(Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[extra].tolist())])
+            shape = reframed(shape, box)
+            shape = replace(
+                shape, silhouette=shape.silhouette | (np.isin(patches[box.slices], extra) & free[box.slices])
+            )
+        snapped[found.id] = shape
     return snapped
 
 
@@ -158,7 +176,7 @@ def depth_order(shapes: dict[int, Placed], categories: dict[int, str]) -> list[i
     """Ids from back to front. Occlusion decides where it can; otherwise what stands lower on the page is nearer."""
     ids = list(shapes)
     planes = {key: _plane(categories[key]) for key in ids}
-    inks = {key: max(np.count_nonzero(shapes[key].ink), 1) for key in ids}
+    inks = {key: int(np.count_nonzero(shapes[key].ink)) or 1 for key in ids}
     x0, y0, x1, y1 = np.array([shapes[key].box for key in ids]).reshape(-1, 4).T
     meet = (x0[:, None] < x1) & (x0 < x1[:, None]) & (y0[:, None] < y1) & (y0 < y1[:, None])
     nearer: dict[int, list[int]] = defaultdict(list)
