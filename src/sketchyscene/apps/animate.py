@@ -9,16 +9,17 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from sketchyscene.apps.choreography import Rig, rigs
-from sketchyscene.apps.colours import WHITE, Palette
 from sketchyscene.apps.credit import credited
-from sketchyscene.apps.directing import direct
-from sketchyscene.apps.gaits import BENDS
-from sketchyscene.apps.mending import mended
-from sketchyscene.apps.sprites import INK, SHADOW, Look, Painter, lay, line_cover, shrunk
-from sketchyscene.apps.styles import Style
+from sketchyscene.apps.editing.mending import mended
+from sketchyscene.apps.moving.choreography import Rig, rigs
+from sketchyscene.apps.moving.directing import direct
+from sketchyscene.apps.moving.gaits import BENDS
+from sketchyscene.apps.painting.colours import WHITE, Palette
+from sketchyscene.apps.painting.sprites import INK, SHADOW, Look, Painter, lay, line_cover, shrunk
+from sketchyscene.apps.painting.styles import Style
+from sketchyscene.apps.shapes.boxes import seen_through, shared_slices
 from sketchyscene.apps.to_scene import Drawn, to_scene
-from sketchyscene.apps.upright import seen_through, shared_slices, upright
+from sketchyscene.apps.upright import upright
 from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.geometry import Box, Mask, Pixels
 from sketchyscene.core.scene import Item

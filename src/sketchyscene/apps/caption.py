@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sketchyscene.apps.english import counted, listed, plural, singular
 from sketchyscene.apps.kinds import CREATURES, FLAT, by_name, family, is_dust, look_up, standard
-from sketchyscene.apps.selection import gap, union
+from sketchyscene.apps.language.english import counted, listed, plural, singular
 from sketchyscene.apps.setting import is_aloft, setting_of
+from sketchyscene.apps.shapes.boxes import gap, union
 from sketchyscene.apps.to_scene import Drawn, to_scene
 from sketchyscene.apps.upright import upright
 from sketchyscene.core.categories import OTHERS, words

@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from sketchyscene.apps.colours import Palette
 from sketchyscene.apps.credit import credited
-from sketchyscene.apps.recolour import recolour
-from sketchyscene.apps.sprites import INK, SHADOW, Background, Look, Painter, lay, line_cover, shrunk
-from sketchyscene.apps.styles import Style
+from sketchyscene.apps.painting.colours import Palette
+from sketchyscene.apps.painting.recolour import recolour
+from sketchyscene.apps.painting.sprites import INK, SHADOW, Background, Look, Painter, lay, line_cover, shrunk
+from sketchyscene.apps.painting.styles import Style
+from sketchyscene.apps.shapes.boxes import shared_slices
 from sketchyscene.apps.to_scene import Drawn, to_scene
-from sketchyscene.apps.upright import shared_slices, upright
+from sketchyscene.apps.upright import upright
 from sketchyscene.core.geometry import Box
 
 LONGEST_SIDE = 6000

@@ -10,15 +10,16 @@ from typing import TypeAlias
 import numpy as np
 from PIL import Image
 
-from sketchyscene.apps import corrections, operations, recolour
-from sketchyscene.apps.arranging import Destination
 from sketchyscene.apps.credit import credited
-from sketchyscene.apps.english import categories_called, listed, singular_forms
-from sketchyscene.apps.instructions import Step, follow
+from sketchyscene.apps.editing import corrections, operations
+from sketchyscene.apps.editing.arranging import Destination, destination
 from sketchyscene.apps.kinds import by_name
-from sketchyscene.apps.phrases import SIZES, Reference, leading_phrases, number, parse_place
-from sketchyscene.apps.schemes import KNOWN_CATEGORIES
-from sketchyscene.apps.selection import Finder
+from sketchyscene.apps.language.english import categories_called, listed, singular_forms
+from sketchyscene.apps.language.instructions import Step, follow
+from sketchyscene.apps.language.phrases import SIZES, Reference, leading_phrases, number, parse_place
+from sketchyscene.apps.language.selection import Finder
+from sketchyscene.apps.painting import recolour
+from sketchyscene.apps.painting.schemes import KNOWN_CATEGORIES
 from sketchyscene.apps.setting import is_aloft
 from sketchyscene.apps.to_scene import Drawn, to_scene
 from sketchyscene.components.library import Library, default_library
@@ -188,19 +189,6 @@ def _category(noun: str, among: Sequence[str], *, plural: bool = True) -> str | 
 
 def _has_place(reference: Reference) -> bool:
     return bool(reference.relations or reference.region or set(reference.orders) - SIZES)
-
-
-def destination(place: Reference, finder: Finder, moving: Sequence[Item] = ()) -> Destination:
-    where = Destination(tuple(order for order in place.orders if order not in SIZES), place.region)
-    if not place.relations:
-        return where
-    relation, *others = place.relations
-    if others or where != Destination():
-        raise InputError(f'"{place.text}" names more than one place; give one')
-    anchors = [anchor for anchor in finder.find(relation.anchors) if all(anchor.id != item.id for item in moving)]
-    if not anchors:
-        raise InputError("an object cannot be placed with respect to itself")
-    return Destination(relation=relation.kind, anchors=anchors)
 
 
 def _placing(operation: Callable[[Scene, int, Destination], Scene], tail: str | None) -> Change | None:

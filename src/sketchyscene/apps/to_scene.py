@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, TypeAlias
 import cv2
 import numpy as np
 
-from sketchyscene.apps import terrain
 from sketchyscene.apps.kinds import FLAT, family, standard
-from sketchyscene.apps.lines import grown, hull, line_width
-from sketchyscene.apps.selection import union
-from sketchyscene.apps.silhouettes import is_bare, is_solid, silhouette
-from sketchyscene.apps.upright import projected, reframed, seen_through, shared_slices, with_pixels
+from sketchyscene.apps.shapes import terrain
+from sketchyscene.apps.shapes.boxes import reframed, seen_through, shared_slices, union, with_pixels
+from sketchyscene.apps.shapes.lines import grown, hull, line_width
+from sketchyscene.apps.shapes.silhouettes import is_bare, is_solid, silhouette
+from sketchyscene.apps.upright import projected
 from sketchyscene.core.drawing import Bitmap
 from sketchyscene.core.errors import LimitError
 from sketchyscene.core.geometry import Box, Mask, Points

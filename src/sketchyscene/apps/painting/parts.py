@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sketchyscene.apps.regions import Regions
+from sketchyscene.apps.painting.regions import Regions
 from sketchyscene.core.geometry import Indices, Mask
 
 _EYE = 0.012
@@ -20,7 +20,7 @@ def _compact(regions: Regions, longest: float = 2.0) -> Mask:
 
 
 def _eyes(regions: Regions) -> Mask:
-    return regions.inner & (regions.share < _EYE) & _compact(regions) & (regions.cy < 0.55)
+    return np.asarray(regions.inner & (regions.share < _EYE) & _compact(regions) & (regions.cy < 0.55))
 
 
 def _plain(regions: Regions) -> Indices:

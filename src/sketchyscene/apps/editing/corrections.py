@@ -6,10 +6,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from sketchyscene.apps.lines import distance_to, line_width
-from sketchyscene.apps.selection import union
+from sketchyscene.apps.shapes.boxes import reframed, trimmed, union, with_pixels
+from sketchyscene.apps.shapes.lines import distance_to, line_width
 from sketchyscene.apps.to_scene import shaped
-from sketchyscene.apps.upright import reframed, trimmed, with_pixels
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Box, Indices, Mask
 from sketchyscene.core.scene import Item, Scene

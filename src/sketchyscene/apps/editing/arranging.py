@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchyscene.apps.kinds import FLAT, by_name, family, look_up, standard
-from sketchyscene.apps.selection import union
+from sketchyscene.apps.language.phrases import SIZES, Reference
+from sketchyscene.apps.language.selection import Finder
 from sketchyscene.apps.setting import is_aloft, standing
+from sketchyscene.apps.shapes.boxes import union
+from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Box
 from sketchyscene.core.scene import Item, Scene
 
@@ -49,6 +52,20 @@ class Destination:
     region: str | None = None
     relation: str | None = None
     anchors: Sequence[Item] = ()
+
+
+def destination(place: Reference, finder: Finder, moving: Sequence[Item] = ()) -> Destination:
+    """The place that a parsed phrase names, for the items that are moving there."""
+    where = Destination(tuple(order for order in place.orders if order not in SIZES), place.region)
+    if not place.relations:
+        return where
+    relation, *others = place.relations
+    if others or where != Destination():
+        raise InputError(f'"{place.text}" names more than one place; give one')
+    anchors = [anchor for anchor in finder.find(relation.anchors) if all(anchor.id != item.id for item in moving)]
+    if not anchors:
+        raise InputError("an object cannot be placed with respect to itself")
+    return Destination(relation=relation.kind, anchors=anchors)
 
 
 def usual_size(scene: Scene, category: str) -> float:

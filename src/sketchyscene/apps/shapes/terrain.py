@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from scipy.ndimage import grey_closing, grey_opening
 
-from sketchyscene.apps.lines import contours, hull
-from sketchyscene.apps.upright import reframed
+from sketchyscene.apps.shapes.boxes import reframed
+from sketchyscene.apps.shapes.lines import contours, hull
 from sketchyscene.core.geometry import Box, Indices, Mask, Points
 from sketchyscene.rendering.place import Placed
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TypeAlias
 
-from sketchyscene.apps.phrases import check_length, tokenize
-from sketchyscene.apps.selection import Finder, SelectionError
+from sketchyscene.apps.language.phrases import check_length, tokenize
+from sketchyscene.apps.language.selection import Finder, SelectionError
 from sketchyscene.apps.upright import restored, upright
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.scene import Scene

@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 
 from sketchyscene.apps.kinds import standard
-from sketchyscene.apps.lines import Ends, contours, facing_pairs, grown, line_width, loose_ends
-from sketchyscene.apps.selection import gap, union
+from sketchyscene.apps.shapes.boxes import gap, reframed, seen_through, union, with_pixels
+from sketchyscene.apps.shapes.lines import Ends, contours, facing_pairs, grown, line_width, loose_ends
 from sketchyscene.apps.to_scene import shaped
-from sketchyscene.apps.upright import reframed, seen_through, with_pixels
 from sketchyscene.core.geometry import Box, Indices, Mask, Points
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.rendering.place import Placed, place

@@ -4,10 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from sketchyscene.apps.english import categories_called, counted, listed, plural, singular, singular_forms
 from sketchyscene.apps.kinds import FLAT, is_dust, standard
-from sketchyscene.apps.phrases import SIZES, Reference, Relation, parse_phrase
+from sketchyscene.apps.language.english import categories_called, counted, listed, plural, singular, singular_forms
+from sketchyscene.apps.language.phrases import SIZES, Reference, Relation, parse_phrase
 from sketchyscene.apps.setting import is_aloft
+from sketchyscene.apps.shapes.boxes import gap, union
 from sketchyscene.apps.upright import upright
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Box
@@ -49,16 +50,6 @@ def inventory(scene: Scene) -> str:
     """What is in a scene, as a sentence for an error message."""
     counts = Counter(item.category for item in scene if not is_dust(item))
     return f"The drawing has {listed([counted(*entry) for entry in counts.most_common()]) or 'no objects'}."
-
-
-def gap(one: Box, other: Box) -> float:
-    """The distance between the nearest points of two boxes."""
-    return math.hypot(max(one.x0 - other.x1, other.x0 - one.x1, 0), max(one.y0 - other.y1, other.y0 - one.y1, 0))
-
-
-def union(boxes: Sequence[Box]) -> Box:
-    x0, y0, x1, y1 = zip(*boxes, strict=True)
-    return Box(min(x0), min(y0), max(x1), max(y1))
 
 
 class Finder:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sketchyscene.apps.lines import contours, depth_in, line_width, loose_ends
+from sketchyscene.apps.shapes.lines import contours, depth_in, line_width, loose_ends
 from sketchyscene.core.geometry import Indices, Mask, Points
 
 _LONGEST_GAP = 0.09

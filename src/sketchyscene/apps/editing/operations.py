@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchyscene.apps.anatomy import facing
-from sketchyscene.apps.arranging import Destination, flies, layer_for, spot, usual_size
-from sketchyscene.apps.english import singular
+from sketchyscene.apps.editing.arranging import Destination, flies, layer_for, spot, usual_size
+from sketchyscene.apps.editing.mending import mended
 from sketchyscene.apps.kinds import family, standard
-from sketchyscene.apps.lines import line_width
-from sketchyscene.apps.mending import mended
+from sketchyscene.apps.language.english import singular
 from sketchyscene.apps.setting import is_aloft
-from sketchyscene.apps.upright import seen_through, trimmed, with_pixels
+from sketchyscene.apps.shapes.anatomy import facing
+from sketchyscene.apps.shapes.boxes import seen_through, trimmed, with_pixels
+from sketchyscene.apps.shapes.lines import line_width
 from sketchyscene.components.component import Component
 from sketchyscene.components.library import Library
 from sketchyscene.core.drawing import MAX_LINE_WIDTH, Bitmap

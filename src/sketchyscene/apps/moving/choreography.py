@@ -7,14 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from sketchyscene.apps.anatomy import facing, legs
-from sketchyscene.apps.gaits import BENDS, Body, usual_gait
 from sketchyscene.apps.kinds import CREATURES, FLAT, family, is_dust, standard
-from sketchyscene.apps.lines import grown
-from sketchyscene.apps.selection import gap
+from sketchyscene.apps.moving.gaits import BENDS, Body, usual_gait
 from sketchyscene.apps.setting import holders, is_aloft
-from sketchyscene.apps.silhouettes import is_bare
-from sketchyscene.apps.upright import seen_through
+from sketchyscene.apps.shapes.anatomy import facing, legs
+from sketchyscene.apps.shapes.boxes import gap, seen_through
+from sketchyscene.apps.shapes.lines import grown
+from sketchyscene.apps.shapes.silhouettes import is_bare
 from sketchyscene.core.geometry import Box
 from sketchyscene.core.motion import Gait, Keyframe, Motion
 from sketchyscene.core.scene import Item, Scene

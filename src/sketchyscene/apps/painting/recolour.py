@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
-from sketchyscene.apps.backdrop import DAY_SKY, NIGHT_SKY, SUNSET_SKY, SURFACES
-from sketchyscene.apps.colours import named, to_hex
-from sketchyscene.apps.english import listed, singular
-from sketchyscene.apps.instructions import Step, follow
 from sketchyscene.apps.kinds import by_name
-from sketchyscene.apps.phrases import Reference, leading_phrases
-from sketchyscene.apps.schemes import PARTS, scheme_of
-from sketchyscene.apps.selection import Finder, SelectionError, inventory
+from sketchyscene.apps.language.english import listed, singular
+from sketchyscene.apps.language.instructions import Step, follow
+from sketchyscene.apps.language.phrases import Reference, leading_phrases
+from sketchyscene.apps.language.selection import Finder, SelectionError, inventory
+from sketchyscene.apps.painting.backdrop import DAY_SKY, NIGHT_SKY, SUNSET_SKY, SURFACES
+from sketchyscene.apps.painting.colours import named, to_hex
+from sketchyscene.apps.painting.schemes import PARTS, scheme_of
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.scene import Item, Scene
 

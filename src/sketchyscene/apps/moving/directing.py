@@ -10,16 +10,15 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sketchyscene.apps import recolour
-from sketchyscene.apps.arranging import spot
-from sketchyscene.apps.edit import destination
-from sketchyscene.apps.english import singular
-from sketchyscene.apps.gaits import usual_gait
-from sketchyscene.apps.instructions import Step, follow
+from sketchyscene.apps.editing.arranging import destination, spot
 from sketchyscene.apps.kinds import by_name, family
-from sketchyscene.apps.phrases import Reference, leading_phrases, parse_place
-from sketchyscene.apps.selection import Finder, union
-from sketchyscene.apps.upright import seen_through
+from sketchyscene.apps.language.english import singular
+from sketchyscene.apps.language.instructions import Step, follow
+from sketchyscene.apps.language.phrases import Reference, leading_phrases, parse_place
+from sketchyscene.apps.language.selection import Finder
+from sketchyscene.apps.moving.gaits import usual_gait
+from sketchyscene.apps.painting import recolour
+from sketchyscene.apps.shapes.boxes import seen_through, union
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Box, Mask
 from sketchyscene.core.motion import Gait, Keyframe, Motion

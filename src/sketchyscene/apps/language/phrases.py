@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sketchyscene.apps.english import NUMBERS
 from sketchyscene.apps.kinds import by_name
+from sketchyscene.apps.language.english import NUMBERS
 from sketchyscene.core.categories import words
 from sketchyscene.core.errors import InputError, LimitError
 

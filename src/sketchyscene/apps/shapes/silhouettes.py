@@ -12,7 +12,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from sketchyscene.apps.kinds import by_name, look_up, standard
-from sketchyscene.apps.lines import Ends, contours, facing_pairs, filled, loose_ends
+from sketchyscene.apps.shapes.lines import Ends, contours, facing_pairs, filled, loose_ends
 from sketchyscene.core.geometry import Indices, Mask, Points
 from sketchyscene.rendering.trace import enclosed
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sketchyscene.apps.lines import depth_in
+from sketchyscene.apps.shapes.lines import depth_in
 from sketchyscene.core.geometry import Mask, Pixels
 
 Style: TypeAlias = Literal["soft", "flat", "watercolour", "crayon"]

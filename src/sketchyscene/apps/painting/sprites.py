@@ -7,14 +7,14 @@ from typing import Literal, TypeAlias, get_args
 import cv2
 import numpy as np
 
-from sketchyscene.apps.backdrop import Light, backdrop, is_night, is_open_sea, place_of
-from sketchyscene.apps.colours import Colour, Palette, paint_of, shaded
 from sketchyscene.apps.kinds import family, standard
-from sketchyscene.apps.parts import part_map
-from sketchyscene.apps.schemes import scheme_of
+from sketchyscene.apps.painting.backdrop import Light, backdrop, is_night, is_open_sea, place_of
+from sketchyscene.apps.painting.colours import Colour, Palette, paint_of, shaded
+from sketchyscene.apps.painting.parts import part_map
+from sketchyscene.apps.painting.schemes import scheme_of
+from sketchyscene.apps.painting.styles import Style, textured
 from sketchyscene.apps.setting import standing
-from sketchyscene.apps.styles import Style, textured
-from sketchyscene.apps.upright import trimmed
+from sketchyscene.apps.shapes.boxes import trimmed
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Box, Mask, Pixels
 from sketchyscene.core.scene import Item, Scene
@@ -147,7 +147,7 @@ def line_cover(ink: Mask) -> Pixels:
     solid = ink * np.uint8(255)
     # Only a pixel in the corner of a step has enough ink round it to outlast the subtraction.
     soft = (cv2.GaussianBlur(solid, (3, 3), 0).clip(48, 207) - 48) * np.float32(1.6)
-    return np.maximum(solid, soft.astype(np.uint8))
+    return np.where(ink, solid, soft.astype(np.uint8))
 
 
 def lay(picture: Pixels, colours: Pixels | Colour, cover: Pixels) -> None:

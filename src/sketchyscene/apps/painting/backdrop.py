@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 from scipy.ndimage import grey_opening
 
-from sketchyscene.apps import terrain
-from sketchyscene.apps.colours import Colour, Palette, in_palette, lightness, mixed, paint_of, shaded
 from sketchyscene.apps.kinds import FLAT, family, is_dust, standard
-from sketchyscene.apps.lines import contours
+from sketchyscene.apps.painting.colours import Colour, Palette, in_palette, lightness, mixed, paint_of, shaded
 from sketchyscene.apps.setting import Place, is_aloft, setting_of, standing
-from sketchyscene.apps.silhouettes import is_bare
+from sketchyscene.apps.shapes import terrain
+from sketchyscene.apps.shapes.lines import contours
+from sketchyscene.apps.shapes.silhouettes import is_bare
 from sketchyscene.core.geometry import Pixels, Points
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.rendering.place import Placed

@@ -1,0 +1,1 @@
+"""Gaits, journeys and the instructions that choose them."""

@@ -1,0 +1,1 @@
+"""Parts, colours, styles and backdrops."""

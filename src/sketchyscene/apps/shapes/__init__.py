@@ -1,0 +1,1 @@
+"""What can be read from lines: silhouettes, loose ends, legs and heads."""
