@@ -96,15 +96,16 @@ class Library:
         shelf = random.choices(shelves, cum_weights=weights)[0]
         return self._component(shelf, random.randrange(shelf.count))
 
-    def shelf_of(self, component_id: str) -> Shelf | None:
-        """A shelf of the same source, category and form as that component, if this library has one."""
-        return self._by_name.get(component_id.rpartition("/")[0])
+    def relative_of(self, component_id: str) -> Component | None:
+        """A component of the same source, category and form, if this library has one. It faces the same way."""
+        shelf = self._by_name.get(component_id.rpartition("/")[0])
+        return self._component(shelf, 0) if shelf else None
 
     def _categories_in(self, split: Split | None) -> tuple[str, ...]:
         return tuple(sorted({shelf.category for shelf in self.shelves if split in (None, shelf.split)}))
 
     def _shelves(self, category: str, split: Split | None) -> list[Shelf]:
-        shelves = self._by_category.get(category) or self._by_category.get(canonical(category), ())
+        shelves = self._by_category.get(category) or self._by_category.get(canonical(category), [])
         if found := [shelf for shelf in shelves if split in (None, shelf.split)]:
             return found
         where = f" in its {split} split" if shelves else ""

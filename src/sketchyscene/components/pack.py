@@ -153,7 +153,10 @@ class Pack:
     def _load(self, kind: str, rows: NDArray[np.intp], position: int) -> tuple[str, Drawing, Facing | None]:
         packed = self._packed(kind, rows[position])
         if not isinstance(packed.content, bytes):
-            return packed.key, _strokes(packed.content), None
+            lines = packed.content
+            if packed.source == _TU_BERLIN:
+                lines = [line for line in lines if not _is_picture_edge(line)] or lines
+            return packed.key, _strokes(lines), None
         try:
             return packed.key, filled(unpacked_ink(packed.content)), None
         except (OSError, SyntaxError):
@@ -173,6 +176,11 @@ def _known_source(name: str) -> Source:
     collection = name.partition("-")[2]
     terms = (terms for start, terms in _CLIP_ART_TERMS.items() if collection.startswith(start))
     return Source(name, *next(terms, (name, "unknown")), "clip art")
+
+
+def _is_picture_edge(line: NDArray[np.uint8]) -> bool:
+    """Some traced sketches have their picture's border as a stroke."""
+    return len(line) == 4 and np.minimum(line, 255 - line).max() <= 3
 
 
 def _strokes(lines: Lines) -> Strokes:

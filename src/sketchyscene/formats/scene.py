@@ -104,9 +104,8 @@ def scene_to_json(scene: Scene) -> str:
         _ItemRecord(**{**vars(item), "drawing": drawings[item.drawing], "warp": item.warp and item.warp.offsets})
         for item in scene
     ]
-    page = scene.page and _PageRecord(
-        flatten=scene.page.flatten.tolist(), width=scene.page.width, height=scene.page.height
-    )
+    sheet = scene.page
+    page = _PageRecord(flatten=sheet.flatten.tolist(), width=sheet.width, height=sheet.height) if sheet else None
     return _SceneRecord(
         format="sketchyscene.scene",
         version=VERSION,
@@ -143,7 +142,7 @@ def _scene(record: _SceneRecord) -> Scene:
             raise InputError(f"item {item.id} refers to drawing {item.drawing}, which is not there")
         warp = None if item.warp is None else Warp(item.warp)
         items.append(Item(**{**dict(item), "drawing": drawings[item.drawing], "warp": warp}))
-    page = record.page and Page(np.array(record.page.flatten), record.page.width, record.page.height)
+    page = Page(np.array(record.page.flatten), record.page.width, record.page.height) if record.page else None
     if page and not np.linalg.det(page.flatten):
         raise InputError("its page transform is flat")
     scene = Scene(record.width, record.height, tuple(items), record.colours, page)

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from sketchyscene.core.drawing import MAX_LINE_WIDTH, Bitmap, Strokes
 from sketchyscene.core.errors import LimitError
@@ -97,7 +98,7 @@ def _place_strokes(item: Item, strokes: Strokes, page: tuple[int, int] | None) -
     return Placed(box, ink.view(np.bool_)[inside], silhouette.view(np.bool_)[inside])
 
 
-def _drawn(lines: list[Points], shape: tuple[int, int], pen: int) -> Pixels:
+def _drawn(lines: list[NDArray[np.int32]], shape: tuple[int, int], pen: int) -> Pixels:
     ink = np.zeros(shape, np.uint8)
     lines = [line if len(line) > 1 else line.repeat(2, axis=0) for line in lines]
     if pen > _WIDEST_STAMPED_PEN:
@@ -129,9 +130,9 @@ def _place_bitmap(item: Item, bitmap: Bitmap, page: tuple[int, int] | None) -> P
         return Placed(box, np.ascontiguousarray(ink), ink | silhouette)
     small, to_frame = _resampled(bitmap, item.transform, largest_scale=1)
     matrix = between_pixel_centres(to_frame.then(item.transform).moved(-box.x0, -box.y0).matrix)[:2]
-    ink, silhouette = (cv2.warpAffine(cover, matrix, (box.width, box.height)) for cover in small)
-    ink = ink >= _ink_threshold(item.transform)
-    return Placed(box, ink, ink | (silhouette >= 128))
+    ink_cover, cover = (cv2.warpAffine(cover, matrix, (box.width, box.height)) for cover in small)
+    ink = ink_cover >= _ink_threshold(item.transform)
+    return Placed(box, ink, ink | (cover >= 128))
 
 
 def _place_warped_bitmap(item: Item, bitmap: Bitmap, page: tuple[int, int] | None) -> Placed:

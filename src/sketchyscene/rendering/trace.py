@@ -23,7 +23,7 @@ _NEIGHBOURS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, 
 def disc(diameter: int) -> Pixels:
     """A round pen tip, as a kernel."""
     offsets = np.arange(diameter) - (diameter - 1) / 2
-    return (np.hypot(offsets, offsets[:, None]) <= diameter / 2 - 0.1).astype(np.uint8)
+    return np.asarray(np.hypot(offsets, offsets[:, None]) <= diameter / 2 - 0.1, np.uint8)
 
 
 def enclosed(ink: Mask, gap: int) -> Mask:
@@ -82,7 +82,7 @@ def paths_along(skeleton: Mask) -> tuple[Points, ...]:
     paths = []
     for contour in cv2.findContours(skeleton.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         # A contour runs along both sides of a line. Keep first visits, and one pixel more to join the runs up.
-        walk = np.concatenate([contour[:, 0], contour[:1, 0]])
+        walk = np.concatenate([contour[:, 0], contour[:1, 0]], dtype=np.intp)
         pixels, first = np.unique(walk[:, 1] * skeleton.shape[1] + walk[:, 0], return_index=True)
         fresh = np.zeros(len(walk) + 2, np.bool_)
         fresh[first[~seen[pixels]] + 1] = True

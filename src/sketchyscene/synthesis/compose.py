@@ -56,11 +56,9 @@ class Composer:
 
         stage = Stage(random, manner, pick, theme)
         count = object_count(random, manner)
-        grounded = (
-            count > manner.objects[0]
-            and not stage.loose
-            and random.random() < manner.ground_line + (0 if theme.outdoors else manner.ground_line)
-        )
+        # Furniture floats without a floor, so rooms get their line twice as readily.
+        line_chance = manner.ground_line * (1 if theme.outdoors else 2)
+        grounded = count > manner.objects[0] and not stage.loose and random.random() < line_chance
         cast = choose_cast(random, manner, theme, count - grounded, usable, strays)
         if random.random() < manner.writing and "text" in usable and count < manner.objects[2]:
             cast["text"] = 1
@@ -119,7 +117,7 @@ class _Inker:
             hills = random.uniform(0.01, 0.045) if stage.outdoors and not (mountains or stage.road) else 0.003
             corner = not stage.outdoors and random.random() < 0.5
             lines = room_corner(random, stage.horizon) if corner else horizon_line(random, stage.horizon, hills)
-            layers.append((GROUND_LINE_ORDER + mountains * 0.75, (OTHERS, lines, [])))
+            layers.append((GROUND_LINE_ORDER, (OTHERS, lines, [])))
         layers.sort(key=lambda layer: layer[0])
         items = (
             self._item(id, what) if isinstance(what, Prop) else self._pen_item(id, *what)

@@ -18,16 +18,19 @@ Spot = tuple[float, float, float]
 """The middle of an object, its bottom, and its scale."""
 
 FRONT = 0.975
-GROUND_LINE_ORDER = -3.0
+GROUND_LINE_ORDER = -2.25
 ROAD_ORDER = -2.0
 
+_SKY_FLOOR = 0.34
 _FAR_SCALE = 0.58
 _USUAL_SIZE = 0.17
 _LONGEST_SIDE = 2.1
 """In sizes, so that a very thin drawing does not grow out of the page."""
 _TRIES = 6
-_MORE_TRIES = 22
+_MORE_TRIES = 16
 """While every place so far is a bad one."""
+_FAULTLESS = 0.02
+_WELL_PLACED = 0.12
 _HOPELESS = 0.4
 _PLENTIFUL = 20
 _SAME_DEPTH = 0.04
@@ -37,7 +40,7 @@ _AT_FEET = 0.1
 """Something that covers less of another than this may stand right at its feet."""
 _IN_FRONT = 1e-4
 _SKY_ORDERS = {"sun": -6, "moon": -6, "star": -6, "rainbow": -5, "cloud": -4}
-_ZONE_ORDERS: dict[Zone, float] = {"sky": -1, "backdrop": -2.5, "wall": -2.5, "flat": -1.5}
+_ZONE_ORDERS: dict[Zone, float] = {"sky": -1, "backdrop": -2.5, "wall": -2.1, "flat": -1.5}
 _MAY_OVERHANG = ("tree", "mountain", "cloud", "fence", "bush")
 _MAY_USE_ROAD = ("people", "dog", "cat", "bicycle", *VEHICLES)
 _GROW_AT_FEET = {"grass": 0.8, "bush": 0.8, "flower": 0.3, "mushroom": 0.5, "stone": 0.3}
@@ -223,7 +226,9 @@ class Stage:
         x, scale = random.random(), 1.0
         if zone == "sky":
             scale = 1.0 if name in ("sun", "moon", "rainbow") else random.uniform(0.7, 1.15)
-            spare = max(self.horizon - 0.16 - height * scale, 0.02) * (0.3 if name in ("sun", "moon") else 1)
+            spare = max(min(self.horizon - 0.16, _SKY_FLOOR) - height * scale, 0.02) * (
+                0.3 if name in ("sun", "moon") else 1
+            )
             bottom = self.horizon if name == "rainbow" else 0.02 + height * scale + spare * random.random() ** 1.4
             if name == "cloud" and (behind := kin or self._kin("sun")) and random.random() < 0.3:
                 x = self._beside(behind[-1], width, 0.65, 0)[0]
@@ -300,7 +305,7 @@ class Stage:
             fault, room = self._judge(prop, others)
             if best is None or fault - room < best[0] - best[1]:
                 best = fault, room, prop
-            if attempt + 1 >= _TRIES and best[0] < 0.02:
+            if best[0] < _FAULTLESS and (attempt + 1 >= _TRIES or best[1] > _WELL_PLACED):
                 break
         assert best is not None
         prop = best[2]
@@ -312,19 +317,19 @@ class Stage:
 
     def _judge(self, prop: Prop, others: list[Prop]) -> tuple[float, float]:
         """How wrong a place is, and a small reward for the room round it and for the overlaps that it makes."""
-        x, bottom, half, top = prop.x, prop.bottom, prop.width / 2, prop.bottom - prop.height
+        x, bottom, half, height = prop.x, prop.bottom, prop.width / 2, prop.height
         standing = prop.zone == "ground" and prop.host is None
         allowed = self.overlap * (1 if standing or prop.category == "cloud" else 0 if prop.zone == "wall" else 0.3)
         fault, nearest, occlusions = 0.0, 0.09, 0
+        # The innermost loop of composing, so it leaves early and calls nothing until two boxes meet.
         for other in others:
-            apart = abs(other.x - x)
-            nearest = min(nearest, apart * apart + 2 * (other.bottom - bottom) ** 2)
-            across = half + other.width / 2 - apart
-            if across <= 0:
+            dx, dy = other.x - x, other.bottom - bottom
+            if (distance := dx * dx + 2 * dy * dy) < nearest:
+                nearest = distance
+            across = half + other.width / 2 - (dx if dx > 0 else -dx)
+            if across <= 0 or not -height < dy < other.height:
                 continue
-            down = min(bottom, other.bottom) - max(top, other.bottom - other.height)
-            if down <= 0:
-                continue
+            down = min(height + dy, other.height - dy, height, other.height)
             across = min(across, prop.width, other.width)
             farther = other if other.order <= prop.order else prop
             covered = across * down / (farther.width * farther.height)
@@ -344,7 +349,7 @@ class Stage:
             elif prop.zone in ("air", "sky", "wall") and not (prop.category == "cloud" and other.zone != "ground"):
                 fault += share * down / prop.height / 2
         if self.road and prop.zone in ("ground", "flat") and not prop.host and prop.category not in _MAY_USE_ROAD:
-            low = top if prop.zone == "flat" else bottom - min(prop.height * 0.8, 0.07)
+            low = bottom - (height if prop.zone == "flat" else min(height * 0.8, 0.07))
             fault += self.road.touches(x, bottom, half * 0.7) + self.road.touches(x, low, half * 0.7) / 2
         room = math.sqrt(nearest) * (1 - traits_of(prop.category).sociable) / 4
         return fault, room + min(occlusions, 1) * self.manner.occlusion * _SOUGHT.get(prop.category, 0.5) / 7

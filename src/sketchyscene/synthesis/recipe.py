@@ -1,5 +1,6 @@
 """The composer's settings, and the presets."""
 
+import json
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Literal
@@ -56,8 +57,8 @@ class Manner(Record):
     disorder: Share = 0
     scenery: Share = 0.92
     ground_line: Share = 0.85
-    overlap: Shares = (0.2, 0.3, 0.35)
-    occlusion: Share = 0.8
+    overlap: Shares = (0.28, 0.34, 0.4)
+    occlusion: Share = 1
     huddle: Shares = (0.3,)
     interplay: Share = 0
     fill: Annotated[tuple[Annotated[float, Field(ge=0.05, le=2)], ...], Field(min_length=1)] = (0.56, 0.64)
@@ -111,6 +112,11 @@ class Recipe(Record):
         if not any(themes.values()) or themes.keys() - THEMES.keys():
             raise ValueError(f"give a weight to one or more of: {', '.join(THEMES)}")
         return themes
+
+    def changed(self, **settings: object) -> "Recipe":
+        """With other values, which are checked, for the settings that are not None."""
+        changes = {name: value for name, value in settings.items() if value is not None}
+        return parse_record(Recipe, json.dumps(self.model_dump() | changes), "the recipe")
 
 
 _FREEHAND = Manner(

@@ -58,7 +58,7 @@ def shaded(item: Item, rng: np.random.Generator) -> Item:
     if not placed.ink.any():
         return item
     count, areas = cv2.connectedComponents((~placed.ink).view(np.uint8), connectivity=4)
-    chosen = (rng.random(count) < rng.uniform(0.3, 1))[areas] & placed.silhouette
+    chosen = (rng.random(count) < rng.uniform(0.3, 1))[areas.astype(np.intp)] & placed.silhouette
     if rng.random() < 0.5:
         grain = rng.integers(0, 256, (height // int(rng.integers(2, 9)) + 1, width // 2 + 1), np.uint8)
         marks = cv2.resize(grain, (width, height)) < rng.uniform(90, 260)

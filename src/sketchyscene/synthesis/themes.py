@@ -57,8 +57,7 @@ THEMES: dict[str, Theme] = {
         "house",
         "tree tree tree mountain flower flower fence fence road grass bush table",
         "people people people dog dog cat cat rabbit butterfly butterfly bee bird bucket chicken apple bicycle "
-        "chair cup "
-        "snail mailbox soccer_ball",
+        "bench snail mailbox soccer_ball",
     ),
     "farm": _outdoors(
         "",

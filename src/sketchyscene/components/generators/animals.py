@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, spline, tube
+from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, spline, tube, xy
 from sketchyscene.core.geometry import Points
 
 
@@ -37,8 +37,8 @@ def cow(figure: Figure) -> None:
     figure.shape(at(figure.blob("0 0!, 3 -5, 0 -11!, -3 -5"), *tail[-1]), oval(-length * 0.2, belly, 7, 5.5))
     torso = at(figure.blob("-1 .5, -.85 .95, 0 .94, .8 1, 1 .55, .8 .08, 0 0, -.8 .1"), 0, belly, (length, 38))
     _body(figure, _legs(figure, length * 0.7, belly + 12, 6.5, 4, paws=False), torso, hooves=4.5)
-    for x, y in ((-0.55, 30), (0.05, 15), (0.3, 38))[: figure.count(2, 3)]:
-        patch = at(figure.blob("-9 0, -5 8, 2 6, 9 6, 9 -3, 2 -8, -4 -5", 0.12), x * length, belly + y)
+    for along, up in ((-0.55, 30), (0.05, 15), (0.3, 38))[: figure.count(2, 3)]:
+        patch = at(figure.blob("-9 0, -5 8, 2 6, 9 6, 9 -3, 2 -8, -4 -5", 0.12), along * length, belly + up)
         figure.within(torso, patch)
     x, y, size = length + 2, belly + figure.between(24, 38), figure.between(1, 1.2)
     for side in (-1, 1):
@@ -65,8 +65,8 @@ def horse(figure: Figure) -> None:
     torso = at(figure.blob("-1 .55, -.7 1, 0 .9, .7 1, 1 .5, .7 .05, 0 0, -.7 .12"), 0, belly, (length, 28))
     _body(figure, _legs(figure, length * 0.7, belly + 12, 6, 2.6, paws=False), torso, at(neck, x, y, 1, lift), hooves=4)
     eye, nostril = at(path((22, 29), (33, 18)), x, y, 1, lift)
-    figure.dot(*eye, 1.4)
-    figure.dot(*nostril, 0.8)
+    figure.dot(*xy(eye), 1.4)
+    figure.dot(*xy(nostril), 0.8)
 
 
 def sheep(figure: Figure) -> None:
@@ -74,8 +74,8 @@ def sheep(figure: Figure) -> None:
     _body(figure, _legs(figure, across * 0.6, belly + 10, 4.2, 3, paws=False), hooves=3.5)
     figure.shape(figure.scalloped(oval(-across - 4, belly + up * 1.3, 5), 5))
     figure.shape(figure.scalloped(oval(0, belly + up, across, up), figure.count(12, 17)))
-    for x in (-18, -3, 11)[: figure.count(0, 3)]:
-        figure.line(arc(x, belly + up + figure.between(-9, 9), 4, 4, 120, 380))
+    for curl in (-18, -3, 11)[: figure.count(0, 3)]:
+        figure.line(arc(curl, belly + up + figure.between(-9, 9), 4, 4, 120, 380))
     x, y = across, belly + up * figure.between(1.1, 1.6)
     for side in (-1, 1):
         figure.shape(at(oval(15, 0, 7.5, 3.4), x, y + 7, (side, 1), -side * figure.between(10, 30)))

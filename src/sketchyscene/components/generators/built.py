@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchyscene.components.generators.figure import Figure, arc, at, mirrored, oval, path, polar, rectangle, tube
+from sketchyscene.components.generators.figure import Figure, arc, at, mirrored, oval, path, polar, rectangle, tube, xy
 from sketchyscene.core.geometry import Points
 
 
@@ -199,7 +199,7 @@ def airplane(figure: Figure) -> None:
     figure.shape(*(at(part, 0, 0, 1, climb) for part in (at(wing, 2, 2, (0.9, -0.8)), fin, hull)))
     figure.flap(at(at(wing, 0, -2), 0, 0, 1, climb), at(at(wing, -43, 3, 0.42), 0, 0, 1, climb))
     for x in range(-22, 32, 9):
-        figure.dot(*at(path((x, 2.5)), 0, 0, 1, climb)[0], 1.4)
+        figure.dot(*xy(at(path((x, 2.5)), 0, 0, 1, climb)[0]), 1.4)
     figure.line(at(path((40, girth - 0.5), (39, 2), (41 + girth, 2)), 0, 0, 1, climb))
 
 

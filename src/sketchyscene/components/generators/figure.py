@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from sketchyscene.core.drawing import Strokes
-from sketchyscene.core.geometry import Points
+from sketchyscene.core.geometry import Indices, Mask, Pixels, Points
 from sketchyscene.core.transform import Affine
 from sketchyscene.rendering.trace import outlines, simplified, subdivided
 
@@ -64,6 +64,10 @@ def polar(degrees: float, length: float, start: Sequence[float] | Points = (0, 0
     )
 
 
+def xy(point: Points) -> tuple[float, float]:
+    return float(point[0]), float(point[1])
+
+
 def at(points: Points, x: float, y: float, scale: float | tuple[float, float] = 1, turn: float = 0) -> Points:
     """Scale about the origin, turn anticlockwise by degrees, then move."""
     across, up = scale if isinstance(scale, tuple) else (scale, scale)
@@ -94,8 +98,8 @@ def tube(knots: Points, start: float, end: float | None = None) -> Points:
     along = np.gradient(spine, axis=0)
     side = along[:, ::-1] * (-1, 1) / np.hypot(*along.T)[:, None] * np.linspace(start, end, len(spine))[:, None]
     first, last = (math.degrees(math.atan2(y, x)) for x, y in along[[0, -1]])
-    tip = at(_unit_arc(90, -90), *spine[-1], end, last)
-    root = at(_unit_arc(270, 90), *spine[0], start, first)
+    tip = at(_unit_arc(90, -90), *xy(spine[-1]), end, last)
+    root = at(_unit_arc(270, 90), *xy(spine[0]), start, first)
     return np.concatenate([spine + side, tip, (spine - side)[::-1], root])
 
 
@@ -132,7 +136,8 @@ class Figure:
 
     def shaken(self, points: Points, amount: float) -> Points:
         noise = [self.random.uniform(-amount, amount) for _ in range(points.size)]
-        return points + np.reshape(noise, points.shape)
+        shaken: Points = points + np.reshape(noise, points.shape)
+        return shaken
 
     def curve(self, knots: str, shake: float = 0.015, *, closed: bool = False) -> Points:
         """A smooth path whose knots each stray by up to `shake` of its size."""
@@ -203,8 +208,8 @@ class Figure:
 
     def strokes(self) -> Strokes:
         layers, paths = zip(*self._lines, strict=True)
-        to_canvas, top = _canvas(np.concatenate([*paths, *self._solids, *(a for c in self._covers for a in c)]))
-        top = top.astype(np.uint16)
+        to_canvas, canvas = _canvas(np.concatenate([*paths, *self._solids, *(a for c in self._covers for a in c)]))
+        top = canvas.astype(np.uint16)
         for layer, areas in enumerate(self._covers):
             for area in areas:
                 cv2.fillPoly(top, [to_canvas.apply(area).astype(np.int32)], layer)
@@ -218,7 +223,7 @@ class Figure:
         return Strokes.framed(lines, silhouette, solids, _PEN)[0]
 
 
-def _canvas(points: Points) -> tuple[Affine, "cv2.typing.MatLike"]:
+def _canvas(points: Points) -> tuple[Affine, Pixels]:
     """Blank pixels that hold the points, and the way there, which turns y downwards."""
     (x0, y0), (x1, y1) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     scale = _SIDE / max(x1 - x0, y1 - y0)
@@ -226,7 +231,7 @@ def _canvas(points: Points) -> tuple[Affine, "cv2.typing.MatLike"]:
     return Affine(scale, 0, 0, -scale, _MARGIN - x0 * scale, _MARGIN + y1 * scale), np.zeros(shape, np.uint8)
 
 
-def _runs(points: Points, owners: np.typing.NDArray[np.integer], keep: np.typing.NDArray[np.bool_]) -> list[Points]:
+def _runs(points: Points, owners: Indices, keep: Mask) -> list[Points]:
     """The stretches of each path that are kept, without crumbs."""
     bounds = np.flatnonzero(np.diff(np.where(keep, owners, -1), prepend=-2, append=-2)).tolist()
     return [points[start:stop] for start, stop in pairwise(bounds) if keep[start] and stop - start > 2]

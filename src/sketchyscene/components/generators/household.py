@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchyscene.components.generators.figure import Figure, arc, at, mirrored, oval, path, rectangle, spline, tube
+from sketchyscene.components.generators.figure import Figure, arc, at, mirrored, oval, path, rectangle, spline, tube, xy
 
 
 def table(figure: Figure) -> None:
@@ -198,7 +198,7 @@ def kite(figure: Figure) -> None:
     figure.shape(corners)
     tail = at(figure.curve("0 0, -2 -12, -14 -20, -16 -34, -26 -42", 0.08), *corners[2])
     figure.line(corners[::2], corners[1::2], tail)
-    figure.shape(*(at(path((-5, 3), (5, -3), (5, 3), (-5, -3)), *knot, 1, -30) for knot in tail[9::9]))
+    figure.shape(*(at(path((-5, 3), (5, -3), (5, 3), (-5, -3)), *xy(knot), 1, -30) for knot in tail[9::9]))
 
 
 def pillow(figure: Figure) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, polar, rectangle, tube
+from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, polar, rectangle, tube, xy
 from sketchyscene.components.generators.scenery import smile
 from sketchyscene.core.geometry import Points
 
@@ -46,7 +46,7 @@ def _dress(figure: Figure, legs: list[Points], toes: tuple[int, int], *, seated:
     _back_hair(figure, hair, y, head)
     for leg, toe in zip(legs, toes, strict=True):
         figure.shape(tube(leg, 5, 3.6) if clothes == "trousers" else tube(leg, 3.2, 2.4))
-        figure.shape(at(figure.blob("-4 -3!, -3.5 1.5, 2 1.5, 7.5 -1, 7 -3!"), *leg[-1] - (0, 1), (toe, 1)))
+        figure.shape(at(figure.blob("-4 -3!, -3.5 1.5, 2 1.5, 7.5 -1, 7 -3!"), *xy(leg[-1] - (0, 1)), (toe, 1)))
     if clothes == "shorts":
         figure.merged(*(tube(path(leg[0], leg[0] + (leg[1] - leg[0]) * 0.55), 5.4) for leg in legs))
     for side in (-1, 1):
@@ -76,7 +76,7 @@ def _arm(figure: Figure, side: int, chest: float, *, resting: bool) -> None:
     elbow = polar(upper, 13, shoulder)
     hand = polar(fore, 12, elbow)
     mirror = np.array([side, 1])
-    figure.merged(tube(path(shoulder, elbow, hand) * mirror, 2.8, 2.2), oval(*hand * mirror, 3.3))
+    figure.merged(tube(path(shoulder, elbow, hand) * mirror, 2.8, 2.2), oval(*xy(hand * mirror), 3.3))
     figure.shape(tube(path(shoulder, polar(upper, 5, shoulder)) * mirror, 4))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchyscene.components.generators.figure import Figure, arc, at, mirrored, oval, path, polar, spline, tube
+from sketchyscene.components.generators.figure import Figure, arc, at, mirrored, oval, path, polar, spline, tube, xy
 from sketchyscene.core.geometry import Points
 
 
@@ -40,7 +40,7 @@ def moon(figure: Figure) -> None:
         figure.shape(oval(0, 0, 50))
         for crater in range(figure.count(3, 5)):
             figure.ring(
-                oval(*polar(75 * crater + figure.between(0, 25), figure.between(24, 33)), figure.between(4, 10))
+                oval(*xy(polar(75 * crater + figure.between(0, 25), figure.between(24, 33))), figure.between(4, 10))
             )
         return
     tip = figure.between(55, 75)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, polar, rectangle, spline, tube
+from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, polar, rectangle, spline, tube, xy
 from sketchyscene.components.generators.scenery import smile, star_shape
 from sketchyscene.core.geometry import Points
 from sketchyscene.rendering.trace import paths_along, thinned
@@ -25,7 +25,7 @@ def stick_person(figure: Figure) -> None:
     for side in (-1, 1):
         wrist = _limb(figure, (side * top, -trunk * drop), -90 + side * figure.between(25, 125), arm, girth, 25)
         if hands == "round":
-            figure.shape(oval(*wrist, 3))
+            figure.shape(oval(*xy(wrist), 3))
         elif hands == "fingers":
             figure.line(*(path(wrist, polar(90 - side * turn, 5, wrist)) for turn in (30, 90, 150)))
         turn = figure.between(-50, -35) if seated else -90 + side * figure.between(0, 35 if body == "stick" else 15)

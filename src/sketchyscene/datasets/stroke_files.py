@@ -1,0 +1,51 @@
+"""Free-hand scenes as FrISS and CBSC publish them: one JSON file of strokes for each."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from sketchyscene.core.categories import canonical
+from sketchyscene.core.errors import InputError
+from sketchyscene.core.segmentation import Naming, Segmentation
+from sketchyscene.core.sketch import Sketch
+from sketchyscene.datasets.archives import Member
+from sketchyscene.datasets.parts import split_in
+from sketchyscene.datasets.sample import Entry, Sample
+from sketchyscene.formats.records import parse_record
+from sketchyscene.formats.strokes import sketch_from_strokes
+from sketchyscene.rendering.strokes import draw_strokes
+
+MARK = b'"object_divisions"'
+"""What tells such a file from other JSON."""
+_SIDE_PER_PEN = 375
+
+
+class _StrokeScene(BaseModel):
+    scene_strokes: list[tuple[float, float, float]]
+    object_divisions: list[int]
+    gt_class_names: list[str] = Field(min_length=1)
+    img_w: float | None = None
+    img_h: float | None = None
+
+
+def entry(member: Member) -> Entry:
+    return Entry(split_in(member), partial(_load, member))
+
+
+def _load(member: Member) -> Sample:
+    scene = parse_record(_StrokeScene, member.read(), str(member))
+    try:
+        sketch = sketch_from_strokes(dict(scene))
+    except InputError as error:
+        raise type(error)(f"{member}: {error}") from None
+    strokes = sketch.strokes or ()
+    sizes = np.diff(scene.object_divisions)
+    if len(sizes) != len(scene.gt_class_names) or sizes.min() < 0 or sizes.sum() != len(strokes):
+        raise InputError(f"{member}: object_divisions does not share its {len(strokes)} strokes among its names")
+    numbers = draw_strokes(strokes, sketch.width, sketch.height, max(sketch.ink.shape) / _SIDE_PER_PEN)
+    owners = np.concatenate([[0], np.arange(1, len(sizes) + 1).repeat(sizes)])
+    namings = {id: Naming(canonical(name)) for id, name in enumerate(scene.gt_class_names, 1)}
+    truth = Segmentation(Sketch(numbers > 0, strokes), owners[numbers], namings)
+    return Sample(Path(member.name).stem, split_in(member), truth)

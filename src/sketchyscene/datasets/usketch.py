@@ -1,0 +1,158 @@
+"""Records saved by USketch, the authors' composing tool. The pictures that they name are looked for locally."""
+
+import base64
+import binascii
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from os import PathLike
+from pathlib import Path, PurePosixPath
+from typing import Annotated
+from urllib.parse import unquote, urlsplit
+
+from pydantic import BaseModel, BeforeValidator, Field, RootModel
+
+from sketchyscene.core.categories import canonical
+from sketchyscene.core.drawing import Bitmap
+from sketchyscene.core.errors import InputError
+from sketchyscene.core.scene import MAX_ITEMS, Item, Provenance, Scene
+from sketchyscene.core.transform import Affine
+from sketchyscene.datasets.archives import MAX_FILE_BYTES, Member, list_members
+from sketchyscene.datasets.parts import Members, split_in
+from sketchyscene.datasets.sample import Entry, Sample
+from sketchyscene.formats.pictures import PICTURE_SUFFIXES
+from sketchyscene.formats.read import read_sketch
+from sketchyscene.formats.records import parse_record, read_limited
+from sketchyscene.rendering.trace import filled
+
+MARK = b'"zIndex"'
+"""What tells a record from other JSON."""
+
+_CANVAS = 750
+_PEN_CATEGORIES = ("road", "others")
+_FLIPPED = re.compile(r"_flip(?=\.\w+$)")
+
+
+def _without_unit(value: object) -> object:
+    return value.strip().removesuffix("px") if isinstance(value, str) else value
+
+
+def _matrix(value: object) -> object:
+    if value in ("none", "", None):
+        return Affine()
+    return value.strip().removeprefix("matrix(").removesuffix(")").split(",") if isinstance(value, str) else value
+
+
+_Length = Annotated[float, BeforeValidator(_without_unit), Field(allow_inf_nan=False)]
+
+
+class _Placement(BaseModel):
+    category: str
+    src: str
+    z_index: Annotated[int, BeforeValidator(lambda value: 0 if value == "auto" else value), Field(alias="zIndex")]
+    top: _Length
+    left: _Length
+    width: _Length
+    height: _Length
+    transform: Annotated[Affine, BeforeValidator(_matrix)] = Affine()
+    checked: Annotated[bool, BeforeValidator(lambda value: value == "checked" or value or False)] = False
+
+
+_Record = RootModel[Annotated[list[_Placement], Field(max_length=MAX_ITEMS)]]
+
+
+class Pictures:
+    """Component pictures, found by the end of their address."""
+
+    def __init__(self, members: Members) -> None:
+        self._by_name: dict[str, list[Member]] = defaultdict(list)
+        for name, member in members.items():
+            if PurePosixPath(name).suffix.lower() in PICTURE_SUFFIXES:
+                self._by_name[PurePosixPath(name).name].append(member)
+
+    def find(self, address: str) -> Member | None:
+        """The file whose folders agree with the address's the furthest back, if only one does."""
+        parts = PurePosixPath(unquote(urlsplit(address).path)).parts
+        candidates = self._by_name.get(parts[-1], []) if parts else []
+        for length in range(1, len(parts) + 1):
+            matching = [
+                member for member in candidates if PurePosixPath(member.name).parts[-length:] == parts[-length:]
+            ]
+            if len(matching) == 1 and (length > 1 or len(parts) == 1 or "/" not in matching[0].name):
+                return matching[0]
+        return None
+
+    def named_by(self, record: list[_Placement]) -> dict[str, Member]:
+        addresses = {address for each in record for address in (each.src, _FLIPPED.sub("", each.src))}
+        return {
+            address: found for address in addresses if not address.startswith("data:") and (found := self.find(address))
+        }
+
+
+def is_record(path: Path) -> bool:
+    return path.is_file() and MARK in read_limited(path, MAX_FILE_BYTES)
+
+
+def read_usketch(path: str | PathLike[str], pictures: str | PathLike[str] | None = None) -> Scene:
+    """A record as a Scene. `pictures` is the folder or archive of components; by default the record's own folder."""
+    (member,) = list_members(Path(path)).values()
+    record = _parse(member)
+    return _scene(member, record, Pictures(list_members(Path(pictures or Path(path).parent))).named_by(record))
+
+
+def entry(member: Member, pictures: Pictures) -> Entry:
+    record = _parse(member)
+    return Entry(split_in(member), partial(_load, member, record, pictures.named_by(record)))
+
+
+def _parse(member: Member) -> list[_Placement]:
+    return parse_record(_Record, member.read(), str(member)).root
+
+
+def _load(member: Member, record: list[_Placement], files: Mapping[str, Member]) -> Sample:
+    return Sample.of_scene(_scene(member, record, files), Path(member.name).stem, split_in(member))
+
+
+def _scene(member: Member, record: list[_Placement], files: Mapping[str, Member]) -> Scene:
+    try:
+        ordered = sorted(record, key=lambda placement: placement.z_index)
+        return Scene(_CANVAS, _CANVAS, tuple(_item(id, placement, files) for id, placement in enumerate(ordered, 1)))
+    except InputError as error:
+        raise type(error)(f"{member}: {error}") from None
+
+
+def _item(id: int, placement: _Placement, files: Mapping[str, Member]) -> Item:
+    address, unflipped = placement.src, _FLIPPED.sub("", placement.src)
+    provenance = None
+    if address.startswith("data:"):
+        try:
+            drawing = _drawing(base64.b64decode(address.partition(",")[2]))
+        except binascii.Error:
+            raise InputError(f"the picture inside item {id} is damaged") from None
+    elif file := files.get(unflipped) or files.get(address):
+        drawing = _drawing(file.read())
+        provenance = Provenance(f"usketch/{_FLIPPED.sub('', file.name)}", "USketch components", "unknown")
+    else:
+        raise InputError(f"its component {address} is not among the pictures: name their folder with --pictures")
+    mirror = -1 if address != unflipped and unflipped in files else 1
+    # CSS transforms an element about its centre.
+    centred = Affine().moved(-drawing.width / 2, -drawing.height / 2)
+    sized = centred.scaled(mirror * placement.width / drawing.width, placement.height / drawing.height)
+    category = canonical(placement.category)
+    return Item(
+        id=id,
+        category=category,
+        drawing=drawing,
+        transform=sized.then(placement.transform).moved(
+            placement.left + placement.width / 2, placement.top + placement.height / 2
+        ),
+        opaque=category not in _PEN_CATEGORIES,
+        aligned=placement.checked,
+        provenance=provenance,
+    )
+
+
+@lru_cache(maxsize=64)
+def _drawing(picture: bytes) -> Bitmap:
+    return filled(read_sketch(picture).ink)
