@@ -15,6 +15,7 @@ from sketchyscene.core.categories import OTHERS, words
 from sketchyscene.core.geometry import Box
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.rendering.place import place
+from sketchyscene.rendering.render import render
 
 ALT_LENGTH = 125
 """Screen readers suit alt text of about this many characters. Objects are left out to keep within it."""
@@ -99,6 +100,9 @@ def caption(source: Drawn, *, alt: bool = False) -> str:
     scene = upright(to_scene(source))
     page = Box(0, 0, scene.width, scene.height)
     seen = [item for item in scene if item.box.overlap(page) and not is_dust(item)]
+    if any(item.opaque for item in seen):  # which may hide another wholly
+        in_sight = {found.id for found in render(scene)}
+        seen = [item for item in seen if item.id in in_sight]
     sure = scene.with_items(item for item in seen if not item.unsure and standard(item.category) != OTHERS)
     if not sure.items:
         return "A drawing in which nothing can be made out for certain." if seen else "An empty page."

@@ -125,8 +125,10 @@ class Finder:
             return max(_fit(relation.kind, box, whole, anchors[0]), min(each, 1)) if as_one else each
 
         fits = [fit(item) for item in items]
-        clear, loose = ([item for item, fit in zip(items, fits, strict=True) if fit >= least] for least in (2, 1))
-        return clear if len(clear) >= (wanted or 1) else loose
+        # Keep the best fits that are enough. An order, as in "the left tree behind it", needs some to choose from.
+        tiers = (3, 2, 1) if wanted and not ordered else (2, 1)
+        choices = [[item for item, fit in zip(items, fits, strict=True) if fit >= least] for least in tiers]
+        return next((chosen for chosen in choices if len(chosen) >= (wanted or 1)), choices[-1])
 
     def _nearest(self, items: list[Item], anchors: list[Item], wanted: int | None, kind: str) -> list[Item]:
         def distance(item: Item) -> float:
@@ -186,9 +188,10 @@ class Finder:
 
 
 def _fit(kind: str, box: Box, anchor: Box, anchor_item: Item) -> int:
-    """2 if a relation clearly holds, 1 if it holds loosely, and 0 if it does not."""
+    """2 or 3 if a relation clearly holds, 1 if it holds loosely, and 0 if it does not."""
     x, y = box.centre
     in_line = anchor.x0 <= x <= anchor.x1
+    roughly_in_line = abs(x - anchor.centre[0]) <= anchor.width + box.width / 2
     match kind.split():
         case ["left"]:
             return (x < anchor.centre[0]) + (x < anchor.x0)
@@ -196,11 +199,11 @@ def _fit(kind: str, box: Box, anchor: Box, anchor_item: Item) -> int:
             return (x > anchor.centre[0]) + (x > anchor.x1)
         case [side, depth]:
             holds = _fit(side, box, anchor, anchor_item) and _fit(depth, box, anchor, anchor_item)
-            return 1 + (gap(box, anchor) < anchor.width) if holds else 0
+            return 2 + (gap(box, anchor) < anchor.width) if holds else 0
         case ["front"]:
-            return (box.y1 > anchor.y1) * (1 + in_line)
+            return (box.y1 > anchor.y1) * (1 + roughly_in_line + in_line)
         case ["behind"]:
-            return (box.y1 < anchor.y1) * (1 + in_line)
+            return (box.y1 < anchor.y1) * (1 + roughly_in_line + in_line)
         case ["above"]:
             return (y < anchor.centre[1]) * (1 + (in_line and y < anchor.y0))
         case ["below"]:
