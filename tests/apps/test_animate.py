@@ -103,6 +103,7 @@ def test_a_hat_goes_with_its_wearer():
         ("the chicken runs around the house", None, True),
         ("the chicken jumps over the car", "hop", True),
         ("the chicken walks along the road", "walk", True),
+        ("only the chicken slowly chases the car", None, True),
         ("the chicken goes left", None, True),
         ("the chicken doesn't move", "still", False),
     ],

@@ -104,6 +104,12 @@ def test_palettes_differ_and_a_seed_repeats():
     assert once == again != other
 
 
+def test_a_colour_may_come_before_its_thing():
+    assert recolour(SCENE, "a red car with grey windows and a blue house") == recolour(
+        SCENE, "the car is red and grey; the house is blue"
+    )
+
+
 def test_the_scene_tells_a_name_from_a_shade():
     scene = recolour(blocks(("traffic light", 5, 5, 30, 60)), "paint the traffic light green")
     assert named(scene.item(1).colours["body"]) == named("green")

@@ -110,6 +110,27 @@ def test_reordering_hides_and_shows_lines():
     assert (ink(front)[200, 260], ink(front)[200, 310]) == (True, False)
 
 
+def test_two_things_change_places():
+    edited = edit(SCENE, "swap the chicken with the car")
+    assert the(edited, "chicken").box.centre[0] == pytest.approx(the(SCENE, "car").box.centre[0], abs=1)
+    assert the(edited, "car").box.y1 == the(SCENE, "chicken").box.y1
+
+
+@pytest.mark.parametrize(
+    ("everyday", "plain"),
+    [
+        ("please take the car away", "remove the car"),
+        ("make the chicken a duck", "replace the chicken with a duck"),
+        ("put 2 stars in the sky", "add two stars in the sky"),
+        ("double the size of the tree", "make the tree twice as big"),
+        ("copy the tree twice", "copy the tree; copy #2"),
+        ("add a dark red bus", "add a bus and paint it dark red"),
+    ],
+)
+def test_everyday_wordings(everyday, plain):
+    assert edit(SCENE, everyday) == edit(SCENE, plain)
+
+
 def test_it_means_the_last_thing_changed():
     edited = edit(SCENE, "replace the chicken with a cat and move it right. Remove the sun and the tree")
     assert {item.category for item in edited} == {"cat", "house", "car", "road"}

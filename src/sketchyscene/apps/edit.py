@@ -1,5 +1,6 @@
 """Changing a drawing by instructions such as "replace the chicken with a duck"."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,12 +16,11 @@ from sketchyscene.apps.editing import corrections, operations
 from sketchyscene.apps.editing.arranging import Destination, destination
 from sketchyscene.apps.kinds import by_name
 from sketchyscene.apps.language.english import categories_called, listed, singular_forms
-from sketchyscene.apps.language.instructions import Step, follow
-from sketchyscene.apps.language.phrases import SIZES, Reference, leading_phrases, number, parse_place
+from sketchyscene.apps.language.instructions import Step, follow, paraphrased
+from sketchyscene.apps.language.phrases import SIZES, Reference, leading_phrases, number, parse_phrase, parse_place
 from sketchyscene.apps.language.selection import Finder
 from sketchyscene.apps.painting import recolour
 from sketchyscene.apps.painting.schemes import KNOWN_CATEGORIES
-from sketchyscene.apps.setting import is_aloft
 from sketchyscene.apps.to_scene import Drawn, to_scene
 from sketchyscene.components.library import Library, default_library
 from sketchyscene.core.errors import InputError, LimitError
@@ -41,6 +41,7 @@ _VERBS = by_name(
     {
         "replace": "replace swap change substitute turn",
         "remove": "remove delete erase take_away take_out rub_out get_rid_of",
+        "exchange": "exchange",
         "add": "add draw insert",
         "move": "move put place shift bring send",
         "resize": "make resize scale enlarge shrink grow",
@@ -53,10 +54,24 @@ _VERBS = by_name(
     }
 )
 _VERB = re.compile(f"({'|'.join(sorted(_VERBS, key=len, reverse=True))}) (.+)")
+_PARAPHRASES = (
+    (r"^take (.+) (?:away|out)$", r"remove \1"),
+    (r"^make (.+?) (?:into )?(an? \w+)$", r"replace \1 with \2"),
+    (r"^(?:put|place) (?=(?:an?|some|another|\d+|two|three|four|five) )", "add "),
+    (r"^double (?:the size of )?(.+)", r"make \1 twice as big"),
+    (r"^halve (?:the size of )?(.+)", r"make \1 half the size"),
+    (r"^(merge|join|combine) (.+) with ", r"\1 \2 and "),
+    (r"^(?:swap|switch|exchange) (.+) (?:and|with) (the .+|#\d+)$", r"exchange \1 and \2"),
+    (r"^(copy|duplicate|clone) (.+) twice$", r"\1 \2 2 times"),
+    (r"\b(?:closer|nearer) to\b", "close to"),
+    (r"\bon the roof of\b", "on"),
+    (r"\bon the roof$", "on the house"),
+)
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1), "higher": (0, -1), "lower": (0, 1)}
 _NUDGE = 0.15
 """Of the page, for "move it left"."""
 _GROWTH = 1.5
+_STRETCHES = {"taller": (1, 1.35), "shorter": (1, 0.75), "wider": (1.35, 1), "longer": (1.35, 1), "thinner": (0.75, 1)}
 _DEGREES = {"a little": 0.4, "a bit": 0.4, "slightly": 0.4, "much": 1.8, "a lot": 1.8, "far": 1.8}
 _DEGREE = "|".join(_DEGREES)
 _AMOUNT = r"\d+(?:\.\d+)?"
@@ -85,9 +100,9 @@ class _Editor:
     seed: int
 
     def readings(self, clause: str) -> Iterator[Step]:
-        said = _VERB.fullmatch(clause)
+        said = _VERB.fullmatch(paraphrased(clause, _PARAPHRASES))
         word, rest = (said[1], said[2]) if said else ("", clause)
-        if _VERBS.get(word) == "add" or (word in {"put", "place"} and re.match(r"(an?|some|another) ", rest)):
+        if _VERBS.get(word) == "add":
             yield from self._additions(rest)
             return
         for references, tail in leading_phrases(rest):
@@ -97,16 +112,23 @@ class _Editor:
 
     def _change(self, word: str, tail: str) -> Change | None:
         match _VERBS.get(word):
-            case "replace" if new := re.fullmatch(
-                r"(?:with|by|for|into|to) (?:an? |some |the |another )?([\w ]+)", tail
-            ):
+            case "replace" if new := re.fullmatch(r"(?:with|by|for|into|to) (?:another )?([\w ]+)", tail):
                 return partial(self._replace, new[1])
             case "replace" | "flip" if tail in {"around", "round"}:
                 return _flipping("")
             case "remove" if re.fullmatch(r"(from the (picture|drawing|scene|page))?", tail):
                 return lambda finder, items: operations.remove(finder.scene, [item.id for item in items])
+            case "exchange" if not tail:
+                return _exchange
+            case "move" if point := re.fullmatch(r"to (\d{1,6}) (?:, )?(\d{1,6})", tail):
+                x, y = int(point[1]), int(point[2])
+                return _transforming(lambda _, item: _shift(item.box.centre, (x, y)))
+            case "copy" if (times := re.fullmatch(r"(\w+) times", tail)) and (count := number(times[1])):
+                _check_count(count)
+                copy = _each(lambda scene, item: operations.copy(scene, item.id, Destination()))
+                return lambda finder, items: copy(finder, items * count)
             case "move":
-                return _reordering(word, tail) or _nudging(tail) or _placing(operations.move_to, tail)
+                return _reordering(tail) or _nudging(tail) or _placing(operations.move_to, tail)
             case "resize":
                 return _resizing(word, tail)
             case "flip":
@@ -117,10 +139,12 @@ class _Editor:
                 return _placing(operations.copy, tail or None)
         return _correction(_VERBS.get(word), tail)
 
-    def _drawable(self, noun: str) -> tuple[Library, str]:
+    def _drawable(self, noun: str) -> tuple[Library, str, str | None]:
+        """The library, its category for a noun, and the colour that comes before the noun, as in "red car"."""
         library = self.library or default_library()
-        if category := _category(noun, library.categories):
-            return library, category
+        for colour, name in ((None, noun), *recolour.leading_colours(noun)):
+            if category := _category(name, library.categories):
+                return library, category, colour
         similar = get_close_matches(noun, library.categories, cutoff=0.7)
         hint = (
             f"Did you mean {listed(similar, 'or')}?"
@@ -129,11 +153,16 @@ class _Editor:
         )
         raise InputError(f'the library has no drawing of "{noun}". {hint}')
 
-    def _replace(self, noun: str, finder: Finder, items: list[Item]) -> Scene:
-        library, category = self._drawable(noun)
+    def _replace(self, phrase: str, finder: Finder, items: list[Item]) -> Scene:
+        wanted = parse_phrase(phrase)
+        if len(wanted) > 1 or _has_place(wanted[0]) or wanted[0].count not in (None, len(items)):
+            raise InputError(f'each object is replaced by one other, in its place, so not by "{phrase}"')
+        library, category, colour = self._drawable(wanted[0].noun)
         scene = finder.scene
         for item in items:
-            scene = operations.substitute(scene, item.id, category, library, self.seed)
+            scene = _painted(operations.substitute(scene, item.id, category, library, self.seed), item.id, colour)
+            if (scale := _scale(wanted[0])) != 1:
+                scene = operations.resize(scene, item.id, scale, scale)
         return scene
 
     def _additions(self, text: str) -> Iterator[Step]:
@@ -146,19 +175,17 @@ class _Editor:
     def _add(self, references: Sequence[Reference], finder: Finder) -> tuple[Scene, list[int]]:
         scene = finder.scene
         for reference in references:
-            library, category = self._drawable(reference.noun)
-            is_plural = _category(reference.noun, library.categories, plural=False) is None
+            library, category, colour = self._drawable(reference.noun)
+            last_word = reference.noun.split()[-1]
+            is_plural = last_word.endswith("s") and not category.endswith("s") and " of " not in reference.noun
             count = reference.count or (3 if is_plural else 1)
-            if count > MAX_ADDED:
-                raise LimitError(f"one instruction adds at most {MAX_ADDED} objects")
-            sizes = [
-                _GROWTH if order in {"big", "tall"} else 1 / _GROWTH for order in reference.orders if order in SIZES
-            ]
+            _check_count(count)
             # In "a cat and a dog on the left", the place is for both.
             place = reference if _has_place(reference) else references[-1]
             where = destination(place, Finder(scene, finder.last))
             for _ in range(count):
-                scene = operations.add(scene, category, where, library, self.seed, float(np.prod(sizes)))
+                added = operations.add(scene, category, where, library, self.seed, _scale(reference))
+                scene = _painted(added, scene.next_id, colour)
         return scene, list(range(finder.scene.next_id, scene.next_id))
 
 
@@ -182,9 +209,36 @@ def _transforming(step: Callable[[Scene, Item], Affine]) -> Change:
     return _each(lambda scene, item: operations.transform(scene, item.id, step(scene, item)))
 
 
-def _category(noun: str, among: Sequence[str], *, plural: bool = True) -> str | None:
-    forms = (noun, *singular_forms(noun)) if plural else (noun,)
-    return next((min(found) for form in forms if (found := categories_called(form, among))), None)
+def _category(noun: str, among: Sequence[str]) -> str | None:
+    return next(
+        (min(found) for form in (noun, *singular_forms(noun)) if (found := categories_called(form, among))), None
+    )
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_ADDED:
+        raise LimitError(f"one instruction adds at most {MAX_ADDED} objects")
+
+
+def _scale(new: Reference) -> float:
+    """For "a big dog" or "a little duck"."""
+    return math.prod(_GROWTH if order in {"big", "tall"} else 1 / _GROWTH for order in new.orders if order in SIZES)
+
+
+def _painted(scene: Scene, item_id: int, colour: str | None) -> Scene:
+    return scene.updated(recolour.coated(scene.item(item_id), [("", colour)])) if colour else scene
+
+
+def _shift(start: tuple[float, float], stop: tuple[float, float]) -> Affine:
+    return Affine(e=round(stop[0] - start[0]), f=round(stop[1] - start[1]))
+
+
+def _exchange(finder: Finder, items: list[Item]) -> Scene:
+    if len(items) != 2:
+        raise InputError("only two objects can change places")
+    feet = {item.id: (item.box.centre[0], item.box.y1) for item in items}
+    total = np.sum(list(feet.values()), axis=0)
+    return _transforming(lambda _, item: _shift(feet[item.id], tuple(total - feet[item.id])))(finder, items)
 
 
 def _has_place(reference: Reference) -> bool:
@@ -226,9 +280,9 @@ def _nudging(tail: str) -> Change | None:
     return _transforming(step)
 
 
-def _reordering(word: str, tail: str) -> Change | None:
+def _reordering(tail: str) -> Change | None:
     if said := re.fullmatch(
-        r"(?:to the |in |at the )?(front|back|forward|behind everything|in front of everything)", tail
+        r"(?:to the |in |at the )?(front|back|forward|backward|behind everything|in front of everything)", tail
     ):
         forward = "front" in said[1] or said[1] == "forward"
         return _each(lambda scene, item: operations.reorder(scene, item.id, (len(scene) - 1) * forward))
@@ -251,15 +305,12 @@ def _reordering(word: str, tail: str) -> Change | None:
 
 
 def _resizing(word: str, tail: str) -> Change | None:
-    factor = _factor(word, tail)
-    if factor is None:
+    stretch = _STRETCHES.get(tail)
+    factor = None if stretch else _factor(word, tail)
+    across, down = stretch or (factor, factor)
+    if across is None or down is None:
         return None
-
-    def step(scene: Scene, item: Item) -> Affine:
-        x, y = item.box.centre
-        return Affine().scaled(factor, about=(x, y if is_aloft(item, scene) else item.box.y1))  # feet stay put
-
-    return _transforming(step)
+    return _each(lambda scene, item: operations.resize(scene, item.id, across, down))
 
 
 def _factor(word: str, tail: str) -> float | None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import cv2
 import numpy as np
 
 from sketchyscene.apps.shapes.boxes import reframed, trimmed, union, with_pixels
-from sketchyscene.apps.shapes.lines import distance_to, line_width
+from sketchyscene.apps.shapes.lines import distance_to, hull, line_width
 from sketchyscene.apps.to_scene import shaped
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Box, Indices, Mask
@@ -101,7 +102,11 @@ def _by_gaps(ink: Mask, pieces: int) -> Indices | None:
         _, labels = cv2.connectedComponents((distances <= radius).view(np.uint8))
         large = np.flatnonzero(np.bincount(labels[ink]) > _SMALLEST_PIECE * np.count_nonzero(ink) / pieces)
         if len(large) == pieces:
-            return np.asarray(np.argmin([distance_to(ink & (labels == label)) for label in large], axis=0))
+            parts = [ink & (labels == label) for label in large]
+            hulls = [hull(part) for part in parts]
+            if any(hulls[one][parts[other]].all() for one, other in permutations(range(pieces), 2)):
+                continue  # a window is not a second house
+            return np.asarray(np.argmin([distance_to(part) for part in parts], axis=0))
     return None
 
 

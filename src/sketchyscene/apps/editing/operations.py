@@ -81,6 +81,18 @@ def transform(scene: Scene, item_id: int, step: Affine) -> Scene:
     return _settled(mended(scene, [item_id]).updated(item), item_id)
 
 
+def resize(scene: Scene, item_id: int, across: float, down: float) -> Scene:
+    """Scale an item where it stands. One that was on the page is kept on it, as far as it fits."""
+    item = scene.item(item_id)
+    old, (x, y) = item.box, item.box.centre
+    y = y if is_aloft(item, scene) else old.y1
+    step = Affine().scaled(across, down, about=(x, y))
+    (x0, y0), (x1, y1) = step.point(old.x0, old.y0), step.point(old.x1, old.y1)
+    dx = max(min(old.x0, 0) - x0, 0) - max(x1 - max(old.x1, scene.width), 0)
+    dy = max(min(old.y0, 0) - y0, 0) - max(y1 - max(old.y1, scene.height), 0)
+    return transform(scene, item_id, step.moved(dx, dy))
+
+
 def move_to(scene: Scene, item_id: int, where: Destination) -> Scene:
     """Move an item to a named place, and to the layer that suits it."""
     old = scene.item(item_id)

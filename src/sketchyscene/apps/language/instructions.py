@@ -38,6 +38,13 @@ def follow(scene: Scene, instructions: str, readings: Readings, examples: str) -
     return restored(scene, flat, finder.scene)
 
 
+def paraphrased(clause: str, rules: Sequence[tuple[str, str]]) -> str:
+    """A clause in the words that the grammar expects. Each rule is a regular expression and its replacement."""
+    for pattern, replacement in rules:
+        clause = re.sub(pattern, replacement, clause)
+    return clause
+
+
 def _clauses(tokens: list[str], readings: Readings) -> list[list[Step]] | None:
     """Cut a sentence at each "and" or comma that has a whole clause on both sides."""
 

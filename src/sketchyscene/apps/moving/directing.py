@@ -13,7 +13,7 @@ import numpy as np
 from sketchyscene.apps.editing.arranging import destination, spot
 from sketchyscene.apps.kinds import by_name, family
 from sketchyscene.apps.language.english import singular
-from sketchyscene.apps.language.instructions import Step, follow
+from sketchyscene.apps.language.instructions import Step, follow, paraphrased
 from sketchyscene.apps.language.phrases import Reference, leading_phrases, parse_place
 from sketchyscene.apps.language.selection import Finder
 from sketchyscene.apps.moving.gaits import usual_gait
@@ -51,6 +51,14 @@ _GAITS: dict[str, Gait | None] = by_name(
     }
 )
 _GAITS |= {"rise": None, "set": None, "fall": None}
+_PARAPHRASES = (
+    (r"^(?:make|let|have|keep) ", ""),
+    (r" (slowly|quickly) (.+)", r" \2 \1"),
+    (r" (?:chases?|follows?) ", " runs after "),
+    (r" (?:its|their|his|her) (?:wings|arms?|hands?)\b", ""),
+    (r" from (?:left to right|right to left|side to side)\b", " across"),
+    (r" (?:back and forth|to and fro|up and down|in the wind)\b", ""),
+)
 _OWN_WAY = {"rise": "up", "set": "down", "fall": "down"}
 _WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _PAUSE = 0.06
@@ -82,18 +90,21 @@ def along(item: Item, points: Sequence[Point], *, and_back: bool = True) -> tupl
 
 
 def _readings(clause: str) -> Iterator[Step]:
-    for references, rest in leading_phrases(re.sub(r"^(?:make|let|have|keep) ", "", clause)):
+    if clause.startswith("only "):
+        yield from (partial(_alone, step) for step in _readings(clause.removeprefix("only ")))
+        return
+    for references, rest in leading_phrases(paraphrased(clause, _PARAPHRASES)):
         if re.fullmatch(r"(?:(?:is|are|stays?|stands?|keeps?) )?still|(?:does not|do not|doesn't|don't) move", rest):
             yield partial(_set, references, Motion(gait="still"), None)
             continue
-        said = re.fullmatch(r"(?:is |are )?(\w+)( quickly| fast| slowly)?(?: (.+?))??( quickly| fast| slowly)?", rest)
+        said = re.fullmatch(r"(?:is |are )?(\w+)(?: (.+?))??( quickly| fast| slowly)?", rest)
         verb = said and _verb(said[1])
         if not said or not verb:
             continue
-        pace = said[2] or said[4] or ""
+        pace = said[3] or ""
         motion = Motion(gait=_GAITS[verb], tempo=0.5 if "slow" in pace else 1.8 if pace or verb == "run" else 1)
-        tail = f"across {said[3] or 'the page'}" if verb == "cross" else said[3] or _OWN_WAY.get(verb, "")
-        if tail in {"", "around", "about", "up and down", "in the wind"}:
+        tail = f"across {said[2] or 'the page'}" if verb == "cross" else said[2] or _OWN_WAY.get(verb, "")
+        if tail in {"", "around", "about"}:
             yield partial(_set, references, motion, None)
         elif route := _route(tail):
             yield partial(_set, references, motion, route)
@@ -118,6 +129,12 @@ def _set(
         keyframes = route(finder, item) if route else ()
         moved.append(replace(item, motion=motion.model_copy(update={"gait": gait, "keyframes": keyframes})))
     return finder.scene.updated(*moved), [item.id for item in moved]
+
+
+def _alone(step: Step, finder: Finder) -> tuple[Scene, Sequence[int]]:
+    scene, moving = step(finder)
+    others = (replace(item, motion=Motion(gait="still")) for item in scene if item.id not in moving)
+    return scene.updated(*others), moving
 
 
 def _route(tail: str) -> Route | None:

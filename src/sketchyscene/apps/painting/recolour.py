@@ -23,6 +23,8 @@ Coats: TypeAlias = list[tuple[str, str]]
 EXAMPLES = '"the bus is orange with grey windows", "paint the roof of the house blue", "it is night"'
 
 _TIMES = by_name({NIGHT_SKY: "night nighttime dark", DAY_SKY: "day daytime", SUNSET_SKY: "sunset evening dusk dawn"})
+_SECOND = "second colour"
+_LONGEST_COLOUR = 3
 _SURFACES = {name: name for name in SURFACES} | {"walls": "wall", "grass": "ground", "sea": "water", "land": "ground"}
 _OTHER_NAMES = {
     "leaves": ("crown", "top"), "leaf": ("leaves", "crown", "top"), "top": ("crown", "shirt", "roof"),
@@ -47,6 +49,14 @@ def readings(clause: str) -> Iterator[Step]:
     clause = re.sub(r"^(?:make|paint|colou?r|turn|give) ", "", clause)
     if owned := re.fullmatch(r"(.+)'s (\w+) (.+)", clause):
         clause = f"{owned[2]} of {owned[1]} {owned[3]}"
+    for colour, thing in leading_colours(re.sub(r"^an? ", "", clause)):  # "a red car with black windows"
+        head, joint, more = thing.partition(" with ")
+        if head not in _PART_WORDS:  # after "and", these are the windows of the thing before, and not all windows
+            yield from _statements(f"{head} is {colour}{joint}{more}")
+    yield from _statements(clause)
+
+
+def _statements(clause: str) -> Iterator[Step]:
     part_of = re.fullmatch(r"(?:the )?(\w+) of (.+)", clause)
     part, subject = (part_of[1], part_of[2]) if part_of and part_of[1] in _PART_WORDS else ("", clause)
     # Shortest first, so that "dark" goes with the colour in "the bus dark green".
@@ -63,6 +73,14 @@ def readings(clause: str) -> Iterator[Step]:
                 yield partial(_paint_every, noun, colour)
 
 
+def leading_colours(text: str) -> Iterator[tuple[str, str]]:
+    """Each way to read a text as a colour, in the form "#rrggbb", and the words after it."""
+    words = text.split()
+    for end in range(min(len(words) - 1, _LONGEST_COLOUR), 0, -1):
+        if colour := named(" ".join(words[:end])):
+            yield to_hex(colour), " ".join(words[end:])
+
+
 def _coats(text: str, first_part: str) -> Coats | None:
     """Read "orange with grey windows and a red door"."""
     coats = []
@@ -71,6 +89,8 @@ def _coats(text: str, first_part: str) -> Coats | None:
         shade, _, part = piece.rpartition(" ")
         if not index and (colour := named(piece)):
             coats.append((first_part, to_hex(colour)))
+        elif index == 1 and (colour := named(piece)):  # "red and white"
+            coats.append((_SECOND, to_hex(colour)))
         elif colour := named(shade):
             coats.append((part, to_hex(colour)))
         else:
@@ -80,11 +100,14 @@ def _coats(text: str, first_part: str) -> Coats | None:
 
 def _part_of(item: Item, word: str) -> str | None:
     parts = scheme_of(item.category).parts
+    if word == _SECOND:
+        return parts[1]
     names = (word, word + "s", *_OTHER_NAMES.get(word, ()), *_OTHER_NAMES.get(word + "s", ())) if word else parts
     return next((name for name in names if name in parts), None)
 
 
-def _coated(item: Item, coats: Coats) -> Item:
+def coated(item: Item, coats: Coats) -> Item:
+    """The item with these colours."""
     colours = dict(item.colours)
     for word, colour in coats:
         part = _part_of(item, word)
@@ -97,7 +120,7 @@ def _coated(item: Item, coats: Coats) -> Item:
 
 def _paint_items(references: Sequence[Reference], coats: Coats, finder: Finder) -> tuple[Scene, list[int]]:
     items = finder.find(references)
-    return finder.scene.updated(*(_coated(item, coats) for item in items)), [item.id for item in items]
+    return finder.scene.updated(*(coated(item, coats) for item in items)), [item.id for item in items]
 
 
 def _paint_surface(surface: str, colour: str, finder: Finder) -> tuple[Scene, list[int]]:
@@ -112,7 +135,7 @@ def _paint_bare_noun(noun: str, colour: str, finder: Finder) -> tuple[Scene, lis
 
 
 def _paint_every(part: str, colour: str, finder: Finder) -> tuple[Scene, list[int]]:
-    items = [_coated(item, [(part, colour)]) for item in finder.scene if _part_of(item, part)]
+    items = [coated(item, [(part, colour)]) for item in finder.scene if _part_of(item, part)]
     if not items:
         raise SelectionError(f'nothing has a "{part}". {inventory(finder.scene)}')
     return finder.scene.updated(*items), [item.id for item in items]
