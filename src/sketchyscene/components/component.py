@@ -41,6 +41,7 @@ class Shelf:
     Attributes:
         load: From a position on the shelf to a key that names the drawing, the drawing, and the way it faces.
         form: A kind within the category that suits some places and not others, such as a bird's "flying".
+        bitmaps: Its drawings are bitmaps, which take far more memory than strokes.
     """
 
     source: Source
@@ -49,6 +50,7 @@ class Shelf:
     count: int
     load: Callable[[int], tuple[str, Drawing, Facing | None]]
     form: str | None = None
+    bitmaps: bool = False
 
     @property
     def name(self) -> str:

@@ -21,7 +21,7 @@ from sketchyscene.core.scene import Split
 NEAT_STYLES: Mapping[Style, float] = {"generated": 1, "clip art": 1.3, "sketch": 1, "doodle": 0.5, "scribble": 0}
 """How often each style is picked by default. A style of weight 0 is picked only if there is no other."""
 
-_CACHED_COMPONENTS = 8_000
+_CACHED_STROKES, _CACHED_BITMAPS = 8_000, 1_000
 _FULL_SHELF = 400
 """A shelf's share of the picks grows with the square root of its count, up to this count."""
 
@@ -31,16 +31,16 @@ class Library:
 
     Attributes:
         categories: In alphabetical order.
+        added_categories: Those that the packs have.
         fingerprint: Changes when its contents do.
     """
 
     def __init__(self, paths: tuple[Path, ...], builtin: bool) -> None:
         self._paths, self._builtin = paths, builtin
         packs = [Pack.load(file) for path in paths for file in pack_files(path)]
-        self.shelves = (
-            *((*generated_shelves(), *openmoji_shelves()) if builtin else ()),
-            *(shelf for pack in packs for shelf in pack.shelves()),
-        )
+        added = [shelf for pack in packs for shelf in pack.shelves()]
+        self.shelves = (*generated_shelves(), *openmoji_shelves(), *added) if builtin else tuple(added)
+        self.added_categories = frozenset(shelf.category for shelf in added)
         self._by_category: dict[str, list[Shelf]] = defaultdict(list)
         for shelf in self.shelves:
             self._by_category[shelf.category].append(shelf)
@@ -48,7 +48,7 @@ class Library:
         self.categories = tuple(sorted(self._by_category))
         contents = [(shelf.name, shelf.split, shelf.count) for shelf in self.shelves], [pack.digest for pack in packs]
         self.fingerprint = hashlib.blake2b(repr(contents).encode(), digest_size=8).hexdigest()
-        self._component = lru_cache(_CACHED_COMPONENTS)(Shelf.component)
+        self._caches = [lru_cache(size)(Shelf.component) for size in (_CACHED_STROKES, _CACHED_BITMAPS)]
         self._choices = lru_cache(maxsize=None)(self._weigh)
         self.categories_in = lru_cache(maxsize=None)(self._categories_in)
 
@@ -100,6 +100,9 @@ class Library:
         """A component of the same source, category and form, if this library has one. It faces the same way."""
         shelf = self._by_name.get(component_id.rpartition("/")[0])
         return self._component(shelf, 0) if shelf else None
+
+    def _component(self, shelf: Shelf, position: int) -> Component:
+        return self._caches[shelf.bitmaps](shelf, position)
 
     def _categories_in(self, split: Split | None) -> tuple[str, ...]:
         return tuple(sorted({shelf.category for shelf in self.shelves if split in (None, shelf.split)}))

@@ -137,7 +137,9 @@ class Pack:
             changes = np.flatnonzero(np.diff(np.stack(columns)[:, order]).any(axis=0)) + 1
             for rows in np.split(order, changes) if len(order) else ():
                 category, source, split, _ = self._packed(kind, rows[0])
-                yield Shelf(source, category, split, len(rows), partial(self._load, kind, rows))
+                yield Shelf(
+                    source, category, split, len(rows), partial(self._load, kind, rows), bitmaps=kind == "raster"
+                )
 
     def _packed(self, kind: str, row: int) -> Packed:
         arrays = self.arrays

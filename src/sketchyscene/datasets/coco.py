@@ -133,8 +133,11 @@ def list_scenes(members: Members, manifest: Manifest | None, wanted: Split | Non
         root = next(iter(members.values())).shown
         listing.faults.append((split, f"{root / 'annotations' / f'instances_{split}.json'} is missing"))
     for name, member in sorted(files.items(), key=lambda file: SPLITS.index(split_in(file[1]))):
-        if wanted in (None, split_in(member)):
-            _list_file(name, member, members, listing)
+        try:
+            if wanted in (None, split_in(member)):
+                _list_file(name, member, members, listing)
+        except InputError as error:
+            listing.faults.append((split_in(member), str(error)))
     return listing
 
 
@@ -213,4 +216,6 @@ def _decoded(shape: _RunLengths | list[list[float]], height: int, width: int) ->
     else:
         encoded = coco_mask.frPyObjects({"size": [height, width], "counts": shape.counts}, height, width)
     mask: Mask = coco_mask.decode(encoded) > 0
+    if np.count_nonzero(mask) != coco_mask.area(encoded):
+        raise ValueError("its runs do not add up to the picture")
     return mask

@@ -67,6 +67,7 @@ class Sample(Mapping[str, Any]):
     def of_scene(cls, scene: Scene, name: str, split: Split, reference: bytes | None = None) -> "Sample":
         """Render a scene, and note each object's layer, hidden share, alignment and provenance."""
         truth = render(scene)
+        visible = {found.id for found in truth}
         notes = {
             layer.item.id: Notes(
                 layer=layer.order,
@@ -75,7 +76,7 @@ class Sample(Mapping[str, Any]):
                 provenance=layer.item.provenance,
             )
             for layer in truth.layers
-            if layer.hidden < 1
+            if layer.item.id in visible
         }
         return cls(name, split, truth, notes, reference, scene)
 

@@ -58,6 +58,7 @@ def write_dataset(
         raise InputError(f"there is no format {format!r}: choose {', '.join(formats)}")
     if not 0 < len(dataset) <= MAX_SCENES:
         raise LimitError(f"a dataset has from 1 to {MAX_SCENES:,} scenes, not {len(dataset):,}")
+    dataset[0]  # scenes that cannot be loaded at all should fail before anything is written
     folder = _work_folder(out, format) if is_archive(out) else out
     indices: dict[Split, list[int]] = defaultdict(list)
     for index, entry in enumerate(dataset.entries):

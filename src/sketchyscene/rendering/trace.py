@@ -114,7 +114,8 @@ def traced(bitmap: Bitmap) -> Strokes:
     skeleton = thinned(bitmap.ink)
     depth = cv2.distanceTransform(np.pad(bitmap.ink, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
     pen = max(2 * float(np.median(depth[skeleton])) - 0.5, 1.0)
-    solids = cv2.morphologyEx(bitmap.ink.astype(np.uint8), cv2.MORPH_OPEN, disc(round(pen * _SOLID_FROM + 1) | 1))
+    tip = disc(round(pen * _SOLID_FROM + 1) | 1)
+    solids = cv2.dilate(cv2.erode(bitmap.ink.astype(np.uint8), tip, borderValue=0), tip)
     return Strokes(
         bitmap.width,
         bitmap.height,

@@ -2,18 +2,46 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
+from sketchyscene.components.library import Library
+from sketchyscene.core.categories import PAPER_CATEGORIES
+from sketchyscene.core.errors import InputError
+from sketchyscene.core.scene import Split
 from sketchyscene.synthesis.recipe import Manner
-from sketchyscene.synthesis.themes import WEATHER, Theme
-from sketchyscene.synthesis.traits import NEEDS_HOST, PERCHES, traits_of
+from sketchyscene.synthesis.themes import THEMES, WEATHER, Theme
+from sketchyscene.synthesis.traits import NEEDS_HOST, PERCHES, WALL_DECOR, traits_of
 
 _COUNT_SPREAD = 0.63
 """The standard deviation of the logarithm of a scene's object count."""
 _FILLER_FROM = (9, 20, 36)
 """Scenes with this many objects have one, two and three kinds of filler."""
+_NEWCOMERS = 0.3
+"""The share of scenes with one of the user's own categories, if there are any that no theme lists."""
 _ATTEMPTS = 30
+
+
+class Vocabulary(NamedTuple):
+    """The categories that may appear; those that may do so out of place; and added ones that no theme knows."""
+
+    usable: frozenset[str]
+    strays: tuple[str, ...]
+    newcomers: tuple[str, ...]
+
+
+@lru_cache(maxsize=16)
+def vocabulary_of(library: Library, split: Split | None, paper_only: bool) -> Vocabulary:
+    names = [name for name in library.categories_in(split) if not paper_only or name in PAPER_CATEGORIES + WALL_DECOR]
+    strays = tuple(name for name in names if name != "road")
+    if not strays:
+        wanted = " of the paper's categories (the 'everyday' preset takes any)" * paper_only
+        raise InputError(f"the library's {split} split has no components{wanted}")
+    themed = {name for theme in THEMES.values() for name in theme.core + theme.field + theme.objects}
+    unknown = library.added_categories - themed - {*PAPER_CATEGORIES, *(name for sky in WEATHER for name in sky)}
+    return Vocabulary(frozenset((*names, "road")), strays, tuple(name for name in names if name in unknown))
 
 
 def object_count(random: Random, manner: Manner) -> int:
@@ -21,10 +49,9 @@ def object_count(random: Random, manner: Manner) -> int:
     return min(max(round(random.lognormvariate(math.log(median), _COUNT_SPREAD)), fewest), most)
 
 
-def choose_cast(
-    random: Random, manner: Manner, theme: Theme, count: int, usable: Collection[str], strays: Sequence[str]
-) -> Counter[str]:
-    """Up to `count` objects of the `usable` categories. A theme with little to repeat gives fewer."""
+def choose_cast(random: Random, manner: Manner, theme: Theme, count: int, vocabulary: Vocabulary) -> Counter[str]:
+    """Up to `count` objects. A theme with little to repeat gives fewer."""
+    usable, strays, newcomers = vocabulary
     classes = min(max(round(random.gauss(manner.variety * math.sqrt(count), 0.8)), 3), count)
     stray = random.choice(manner.stray)
     cast: Counter[str] = Counter()
@@ -46,7 +73,7 @@ def choose_cast(
 
     for name in theme.core[: max(count - 1, 0)]:
         enlist(name)
-    enlist_one(theme.objects)
+    enlist_one(newcomers if newcomers and random.random() < _NEWCOMERS else theme.objects)
     if not theme.core:
         enlist_one(theme.field)
     if theme.outdoors and stray < 1 and random.random() < manner.scenery:

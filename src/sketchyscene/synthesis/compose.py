@@ -1,7 +1,6 @@
 """The composer: one scene from a recipe, a seed and an index."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from os import PathLike
 from random import Random
 
@@ -9,22 +8,20 @@ import numpy as np
 
 from sketchyscene.components.component import Component
 from sketchyscene.components.library import Library, default_library
-from sketchyscene.core.categories import OTHERS, PAPER_CATEGORIES
+from sketchyscene.core.categories import OTHERS
 from sketchyscene.core.drawing import Strokes
-from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Points
 from sketchyscene.core.scene import Item, Scene, Split
 from sketchyscene.core.transform import Affine, Warp
-from sketchyscene.synthesis.cast import choose_cast, object_count
-from sketchyscene.synthesis.layout import GROUND_LINE_ORDER, ROAD_ORDER, Prop, Stage
+from sketchyscene.synthesis.cast import choose_cast, object_count, vocabulary_of
+from sketchyscene.synthesis.layout import GROUND_LINE_ORDER, ROAD_ORDER, Stage
 from sketchyscene.synthesis.pen import horizon_line, room_corner
+from sketchyscene.synthesis.props import Prop
 from sketchyscene.synthesis.recipe import Manner, Recipe, load_recipe
 from sketchyscene.synthesis.roughen import roughened, shaded
 from sketchyscene.synthesis.themes import THEMES
-from sketchyscene.synthesis.traits import TURNABLE
+from sketchyscene.synthesis.traits import TURNABLE, WALL_DECOR
 
-_WALL_DECOR = ("window", "picture frame", "clock")
-"""A room needs these even when only the paper's names are wanted. They are then labelled `others`."""
 _SMALL_OBJECT = 0.11
 """Below this share of the page, a tidy scene uses a finer pen."""
 
@@ -49,7 +46,7 @@ class Composer:
         recipe, random = self.recipe, Random(f"{self.seed} {index}")
         manner = random.choices(recipe.manners, [manner.weight for manner in recipe.manners])[0]
         theme = THEMES[random.choices(list(recipe.themes), list(recipe.themes.values()))[0]]
-        usable, strays = _vocabulary(self.library, split, recipe.names == "paper")
+        vocabulary = vocabulary_of(self.library, split, recipe.names == "paper")
 
         def pick(category: str, form: str | None) -> Component:
             return self.library.pick(category, random, split=split, form=form, styles=manner.styles)
@@ -59,12 +56,12 @@ class Composer:
         # Furniture floats without a floor, so rooms get their line twice as readily.
         line_chance = manner.ground_line * (1 if theme.outdoors else 2)
         grounded = count > manner.objects[0] and not stage.loose and random.random() < line_chance
-        cast = choose_cast(random, manner, theme, count - grounded, usable, strays)
-        if random.random() < manner.writing and "text" in usable and count < manner.objects[2]:
+        cast = choose_cast(random, manner, theme, count - grounded, vocabulary)
+        if random.random() < manner.writing and "text" in vocabulary.usable and count < manner.objects[2]:
             cast["text"] = 1
         stage.arrange(cast)
         if manner.interplay:
-            stage.add_guests(usable.__contains__, manner.objects[2] - grounded - (stage.road is not None))
+            stage.add_guests(vocabulary.usable, manner.objects[2] - grounded - (stage.road is not None))
         return _Inker(recipe, manner, stage).scene(grounded and "ocean" not in cast, "mountain" in cast)
 
 
@@ -78,17 +75,6 @@ def compose(
 ) -> Scene:
     """One composed scene. `Composer` explains the arguments."""
     return Composer(recipe, seed=seed, library=library).compose(index, split)
-
-
-@lru_cache(maxsize=16)
-def _vocabulary(library: Library, split: Split | None, paper_only: bool) -> tuple[frozenset[str], tuple[str, ...]]:
-    """The categories that may appear, and those that may do so out of place."""
-    names = [name for name in library.categories_in(split) if not paper_only or name in PAPER_CATEGORIES + _WALL_DECOR]
-    strays = tuple(name for name in names if name != "road")
-    if not strays:
-        wanted = " of the paper's categories (the 'everyday' preset takes any)" * paper_only
-        raise InputError(f"the library's {split} split has no components{wanted}")
-    return frozenset((*names, "road")), strays
 
 
 class _Inker:
@@ -149,7 +135,7 @@ class _Inker:
                 warp = Warp.of(self.rng.normal(0, 0.08 * rough, (3, 3, 2)))
         elif max(prop.width, prop.height) < _SMALL_OBJECT or prop.category in ("people", "fence"):
             pen = min(pen, max(round(self.recipe.size / 375), 1))
-        renamed = self.recipe.names == "paper" and prop.category in _WALL_DECOR
+        renamed = self.recipe.names == "paper" and prop.category in WALL_DECOR
         item = Item(
             id=id,
             category=OTHERS if renamed else prop.category,

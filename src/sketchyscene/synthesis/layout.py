@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
 from random import Random
 
 from sketchyscene.components.component import Component
 from sketchyscene.synthesis.pen import Road, road_across, road_forward
+from sketchyscene.synthesis.props import Prop, judge
 from sketchyscene.synthesis.recipe import Manner
 from sketchyscene.synthesis.themes import Theme
 from sketchyscene.synthesis.traits import LOOSE_PERCHES, NEEDS_HOST, PERCHES, VEHICLES, Perch, Zone, traits_of
@@ -33,41 +33,13 @@ _FAULTLESS = 0.02
 _WELL_PLACED = 0.12
 _HOPELESS = 0.4
 _PLENTIFUL = 20
-_SAME_DEPTH = 0.04
-_GLIMPSE = 0.14
-"""Boxes that overlap less than this seldom hide any ink."""
-_AT_FEET = 0.1
-"""Something that covers less of another than this may stand right at its feet."""
 _IN_FRONT = 1e-4
 _SKY_ORDERS = {"sun": -6, "moon": -6, "star": -6, "rainbow": -5, "cloud": -4}
 _ZONE_ORDERS: dict[Zone, float] = {"sky": -1, "backdrop": -2.5, "wall": -2.1, "flat": -1.5}
 _MAY_OVERHANG = ("tree", "mountain", "cloud", "fence", "bush")
-_MAY_USE_ROAD = ("people", "dog", "cat", "bicycle", *VEHICLES)
+_MAY_SPRAWL = ("grass", "fence", "river", "mountain")
 _GROW_AT_FEET = {"grass": 0.8, "bush": 0.8, "flower": 0.3, "mushroom": 0.5, "stone": 0.3}
-_SOUGHT = {"grass": 1, "flower": 1, "tree": 1, "cloud": 0.25, "house": 0.1}
-"""How welcome it is that one of these overlaps something."""
 _LOOK_ALIKE = ("grass", "flower", "star", "fence", "street lamp", "chair", "cup", "apple", "dinnerware", "window")
-
-
-@dataclass(slots=True)
-class Prop:
-    """A component in its place. Those of a higher `order` are nearer."""
-
-    component: Component
-    zone: Zone
-    x: float
-    bottom: float
-    width: float
-    height: float
-    scale: float
-    order: float
-    flip: bool
-    taken: list[Perch] = field(default_factory=list)
-    host: "Prop | None" = None
-
-    @property
-    def category(self) -> str:
-        return self.component.category
 
 
 class Stage:
@@ -115,13 +87,13 @@ class Stage:
             for _ in range(cast[name]):
                 self._add(name)
 
-    def add_guests(self, usable: Callable[[str], bool], most: int) -> None:
+    def add_guests(self, usable: Collection[str], most: int) -> None:
         """Give some objects things to carry, hold or wear."""
         for host in self.props[:]:
             perches = PERCHES.get(host.category, ()) + LOOSE_PERCHES.get(host.category, ())
             if perches and host.width * host.height > 0.015 and self.random.random() < self.manner.interplay:
                 perch = self.random.choice(perches)
-                names = list(filter(usable, perch.guests))
+                names = [name for name in perch.guests if name in usable]
                 if not names or (host.category == "tree" and self.random.random() < 0.7):
                     continue
                 name = self.random.choice(names)
@@ -216,7 +188,9 @@ class Stage:
             bottom = self.horizon + self.sea
             self.props.append(Prop(component, "flat", 0.5, bottom, 1, self.sea, 0.8, ROAD_ORDER, False))
         else:
-            if name in ("fence", "window") and kin:
+            if name in _MAY_SPRAWL and not kin and not self._tidily() and random.random() < 0.6:
+                width, height = random.uniform(0.6, 1.2), random.uniform(0.06, 0.25)
+            elif name in ("fence", "window") and kin:
                 width, height = kin[0].width / kin[0].scale, kin[0].height / kin[0].scale
             self._settle(component, zone, width, height, lambda: self._spot(name, zone, width, height, kin))
         return None
@@ -302,7 +276,7 @@ class Stage:
             x, bottom, scale = propose()
             order = fixed_order or (bottom + FRONT if zone == "air" else bottom)
             prop = Prop(component, zone, x, bottom, width * scale, height * scale, scale, order, False, [], host)
-            fault, room = self._judge(prop, others)
+            fault, room = judge(prop, others, self.road, self.manner, self.overlap, self.loose)
             if best is None or fault - room < best[0] - best[1]:
                 best = fault, room, prop
             if best[0] < _FAULTLESS and (attempt + 1 >= _TRIES or best[1] > _WELL_PLACED):
@@ -314,45 +288,6 @@ class Stage:
         prop.flip = self._flips(prop)
         self.props.append(prop)
         return prop
-
-    def _judge(self, prop: Prop, others: list[Prop]) -> tuple[float, float]:
-        """How wrong a place is, and a small reward for the room round it and for the overlaps that it makes."""
-        x, bottom, half, height = prop.x, prop.bottom, prop.width / 2, prop.height
-        standing = prop.zone == "ground" and prop.host is None
-        allowed = self.overlap * (1 if standing or prop.category == "cloud" else 0 if prop.zone == "wall" else 0.3)
-        fault, nearest, occlusions = 0.0, 0.09, 0
-        # The innermost loop of composing, so it leaves early and calls nothing until two boxes meet.
-        for other in others:
-            dx, dy = other.x - x, other.bottom - bottom
-            if (distance := dx * dx + 2 * dy * dy) < nearest:
-                nearest = distance
-            across = half + other.width / 2 - (dx if dx > 0 else -dx)
-            if across <= 0 or not -height < dy < other.height:
-                continue
-            down = min(height + dy, other.height - dy, height, other.height)
-            across = min(across, prop.width, other.width)
-            farther = other if other.order <= prop.order else prop
-            covered = across * down / (farther.width * farther.height)
-            fault += max(covered - allowed - 0.5 * (farther.zone == "backdrop" != prop.zone), 0) * 3
-            occlusions += _GLIMPSE < covered < allowed and farther.zone != "flat"
-            if farther.component.facing and covered > _AT_FEET:
-                # Creatures and vehicles are the subject, so keep them in sight.
-                fault += (covered - _AT_FEET) * max(1 - self.manner.roughness, 0) / 2
-            if self.loose or prop.host:
-                continue
-            share = across / min(prop.width, other.width)
-            if other.zone == "flat":
-                fault += share * (bottom < other.bottom + 0.02)
-            elif standing and other.zone == "ground" and abs(other.bottom - bottom) < _SAME_DEPTH:
-                if covered > _AT_FEET:
-                    fault += max(share - self.overlap, 0)
-            elif prop.zone in ("air", "sky", "wall") and not (prop.category == "cloud" and other.zone != "ground"):
-                fault += share * down / prop.height / 2
-        if self.road and prop.zone in ("ground", "flat") and not prop.host and prop.category not in _MAY_USE_ROAD:
-            low = bottom - (height if prop.zone == "flat" else min(height * 0.8, 0.07))
-            fault += self.road.touches(x, bottom, half * 0.7) + self.road.touches(x, low, half * 0.7) / 2
-        room = math.sqrt(nearest) * (1 - traits_of(prop.category).sociable) / 4
-        return fault, room + min(occlusions, 1) * self.manner.occlusion * _SOUGHT.get(prop.category, 0.5) / 7
 
     def _flips(self, prop: Prop) -> bool:
         """Things look into the page, traffic keeps its side, and riders look ahead."""

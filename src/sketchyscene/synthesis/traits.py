@@ -180,6 +180,8 @@ LOOSE_PERCHES: dict[str, tuple[Perch, ...]] = {
 }
 """More places, where a guest fits only roughly. Good for training, and not for looking at."""
 
+WALL_DECOR = ("window", "picture frame", "clock")
+"""A room needs these even when only the paper's names are wanted. They are then labelled `others`."""
 NEEDS_HOST = frozenset((*_FOOD, *_TABLEWARE, *_ON_DESKS, *_SEA_LIFE, *_BOATS, "pillow", "umbrella", "swan"))
 TURNABLE = frozenset(
     words(
