@@ -102,6 +102,10 @@ def test_added_things_go_where_they_belong():
     assert the(edited, "bird").box.centre[1] < the(edited, "house").box.y0
 
 
+def test_an_animal_is_not_put_in_the_sky_when_the_ground_is_full():
+    assert the(edit(blocks(("bus", 0, 250, 600, 395)), "add a dog"), "dog").box.y1 >= 278
+
+
 def test_reordering_hides_and_shows_lines():
     scene = to_scene(drawn(("cloud", [ring(250, 200, 60)]), ("sun", [ring(320, 200, 60)])))
     behind = edit(scene, "put the sun behind the cloud")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sketchyscene.apps.kinds import FLAT, by_name, family, look_up, standard
+from sketchyscene.apps.kinds import FLAT, by_name, family, look_up, members, standard
 from sketchyscene.apps.language.phrases import SIZES, Reference
 from sketchyscene.apps.language.selection import Finder
 from sketchyscene.apps.setting import is_aloft, standing
@@ -93,10 +93,10 @@ def spot(
     x, y = xs[None], ys[:, None]
     touching = where.relation in {"on", "in", "front", "behind"}
     crowding = np.zeros((len(ys), len(xs)))
+    swims = family(category) in {"sea life", "boat"} or where.relation or standard(category) in {"duck", "swan"}
+    passable = (FLAT if swims or flies(category, where) else FLAT - members("water")) | {"others"}
     skipped = {*ignoring, *(anchor.id for anchor in where.anchors if touching)}
-    for other in (
-        item.box for item in scene if item.id not in skipped and standard(item.category) not in FLAT | {"others"}
-    ):
+    for other in (item.box for item in scene if item.id not in skipped and standard(item.category) not in passable):
         across = (np.minimum(x + box.width, other.x1) - np.maximum(x, other.x0)).clip(0)
         down = (np.minimum(y + box.height, other.y1) - np.maximum(y, other.y0)).clip(0)
         crowding += across * down / max(min(box.width * box.height, 2 * other.width * other.height), 1)
@@ -109,6 +109,11 @@ def spot(
     if where.relation in {"on", "in"}:
         leash = max(0.4 * union([anchor.box for anchor in where.anchors]).width, 1)
     straying = ((x - start[0]) / leash) ** 2 + (3 * (y - start[1]) / leash) ** 2
+    if not (where.relation or flies(category, where) or {"top", "back"} & {*where.sides}):
+        # However crowded the ground is, what walks is not put above the farthest thing that stands.
+        feet = [item.box.y1 for item in standing(scene) if item.id not in ignoring]
+        farthest = min([0.7 * scene.height, *feet, *([] if is_new else [box.y1])])
+        straying = straying + 10 * _CROWDING * (y + box.height < farthest)
     row, column = np.unravel_index((_CROWDING * crowding + straying).argmin(), crowding.shape)
     return Box(round(xs[column]), round(ys[row]), round(xs[column]) + box.width, round(ys[row]) + box.height)
 

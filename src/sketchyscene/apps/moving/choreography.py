@@ -21,6 +21,7 @@ from sketchyscene.core.transform import Affine
 from sketchyscene.rendering.place import Placed
 
 _TRAVELS: frozenset[Gait] = frozenset({"walk", "hop", "drive", "swim", "flap", "flutter", "glide", "slither"})
+_RIDDEN = {"bicycle", "motorbike"}
 _CARRIED = {"thing", "food", "fruit", "mark"}
 _STROLL = 0.09
 """How far a creature wanders each way, as a share of the page's width."""
@@ -40,6 +41,7 @@ class Rig:
         box: Where the drawing is at rest.
         phase: An angle, so that neighbours do not move in step.
         stroll: Pixels that it goes to each side and back.
+        head_start: An angle: how far through that stroll it is where it was drawn.
         lap: Pixels that it goes in one loop, leaving at one edge of the page and coming in at the other.
     """
 
@@ -49,16 +51,12 @@ class Rig:
     motion: Motion
     phase: float = 0.0
     stroll: float = 0.0
+    head_start: float = 0.0
     lap: float = 0.0
 
     @property
     def is_still(self) -> bool:
         return (self.gait == "still" or not self.motion.strength) and not self.motion.keyframes
-
-    @property
-    def head_start(self) -> float:
-        """An angle that keeps creatures from all turning round at one moment."""
-        return 0 if self.gait == "drift" else 0.6 * math.sin(self.phase)
 
     def beat(self, time: float) -> float:
         return 2 * math.pi * max(round(BENDS[self.gait].beats * self.motion.tempo), 1) * time + self.phase
@@ -120,7 +118,9 @@ def rigs(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, Rig]:
 def _hosts(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, int]:
     """For each item that must move with another, such as a hat, an apple in a tree or a piece of a cow: the other."""
     hosts, held = {}, holders(scene)
-    carriers = [item for item in scene if family(item.category) in CREATURES and not item.unsure]
+    carriers = [
+        item for item in scene if not item.unsure and (family(item.category) in CREATURES or item.category in _RIDDEN)
+    ]
     for item in (item for item in scene if item.motion is None and not is_dust(item)):
         host, pixels = held.get(item.id), placed[item.id]
         is_alive = family(item.category) in CREATURES and not item.unsure
@@ -141,7 +141,8 @@ def _hosts(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, int]:
                     continue
                 # A wing is sometimes taken for a second bird.
                 is_piece = item.category == carrier.category and pixels.ink.size < 0.4 * theirs.ink.size
-                if (is_small_thing or is_piece) and _touch(pixels, theirs):
+                is_riding = carrier.category in _RIDDEN and family(item.category) == "person"
+                if (is_small_thing or is_piece or is_riding) and _touch(pixels, theirs):
                     hosts[item.id] = carrier.id
     for rider in hosts:  # a host is always larger than its rider, so this ends
         while hosts[rider] in hosts:
@@ -162,26 +163,49 @@ def _rig(item: Item, scene: Scene, placed: Mapping[int, Placed], hosts: Mapping[
     )
     others = [other for other in scene if other.id != item.id and hosts.get(other.id) != item.id]
     gait = motion.gait or _gait(item, scene)
-    stroll = lap = 0.0
+    stroll = head_start = lap = 0.0
     if gait in _TRAVELS and not motion.keyframes:
         # The part of a body that was never drawn would show if it left its place.
         is_cut = min(box.x0, scene.width - box.x1) < 2 or _is_hidden(item, others, scene, placed)
-        room = max(min(box.x0, scene.width - box.x1), 0.15 * box.width)
         if is_cut and item.motion is None:
             gait = "wave" if family(item.category) == "person" else "breathe" if gait in {"walk", "hop"} else gait
         elif gait in {"drive", "glide"} and _has_clear_lane(item, others, scene, placed):
             lap = (body.facing or 1) * (scene.width + box.width + 8)
         else:
-            stroll = (body.facing or (-1) ** item.id) * min(
-                _STROLL * scene.width, 0.9 * max(box.width, box.height), room
-            )
+            left, right = _room(item, others, scene, placed)
+            stroll = (body.facing or (-1) ** item.id) * (left + right) / 2
+            head_start = math.asin(min(max((left - right) / 2 / stroll, -0.85), 0.85))
     elif gait == "drift":
         stroll = _DRIFT * scene.width
     # The wind reaches neighbours nearly together, so a tree that was taken for two does not tear.
     phase = 5 * box.centre[0] / scene.width if gait in {"sway", "drift"} else 2 * math.pi * _GOLDEN * item.id
     if item.motion is None and standard(item.category) in {"grass", "flower"}:
         motion = Motion(strength=2.2)
-    return Rig(box, body, gait, motion, phase, stroll * min(motion.strength, 1), lap)
+    return Rig(box, body, gait, motion, phase, stroll * min(motion.strength, 1), head_start, lap)
+
+
+def _room(item: Item, others: list[Item], scene: Scene, placed: Mapping[int, Placed]) -> tuple[float, float]:
+    """How far an item can go to the left and to the right before it meets a neighbour or the edge of the page."""
+    box = placed[item.id].box
+    farthest = min(_STROLL * scene.width, max(box.width, box.height))
+    # Unequal shares keep creatures from all turning round at one moment.
+    share = 0.5 * math.sin(2 * math.pi * _GOLDEN * item.id)
+    left, right = min(farthest * (1 + share), box.x0), min(farthest * (1 - share), scene.width - box.x1)
+    for other in others:
+        theirs = placed[other.id].box
+        if _shares_lane(box, theirs, other):
+            part = 0.5 if usual_gait(other.category) in _TRAVELS else 1
+            if theirs.centre[0] < box.centre[0]:
+                left = min(left, part * (box.x0 - theirs.x1))
+            else:
+                right = min(right, part * (theirs.x0 - box.x1))
+    return max(left, 0.12 * box.width), max(right, 0.12 * box.width)
+
+
+def _shares_lane(box: Box, theirs: Box, other: Item) -> bool:
+    """Whether something stands at about the same depth, and cannot be walked over."""
+    is_solid = standard(other.category) not in FLAT | {"grass", "flower", "others"} and family(other.category) != "sky"
+    return is_solid and abs(theirs.y1 - box.y1) < 0.3 * box.height
 
 
 def _gait(item: Item, scene: Scene) -> Gait:
@@ -224,11 +248,9 @@ def _has_clear_lane(item: Item, others: list[Item], scene: Scene, placed: Mappin
         theirs, name = placed[other.id], standard(other.category)
         if name == "road" and theirs.box.overlap(box) and theirs.box.width < 0.75 * scene.width:
             return False
-        in_lane = abs(theirs.box.y1 - box.y1) < 0.2 * box.height
-        is_in_the_way = in_lane and name not in FLAT | {"grass", "flower", "others"} and family(name) != "sky"
-        if is_in_the_way and (family(name), facing(name, theirs.ink, theirs.silhouette)) != (
-            family(item.category),
-            way,
-        ):
-            return False
+        if _shares_lane(box, theirs.box, other):
+            keeps_pace = family(name) == family(item.category) and facing(name, theirs.ink, theirs.silhouette) == way
+            rest = [third for third in others if third is not other]
+            if not keeps_pace or other.motion or other.unsure or _is_hidden(other, rest, scene, placed):
+                return False
     return True

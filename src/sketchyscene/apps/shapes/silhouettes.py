@@ -20,9 +20,9 @@ _LOOSE, _STRICT = 0.3, 4.0
 _BAY_RATIOS = by_name(
     {
         # Often drawn without a base.
-        _LOOSE: "@building bush cloud stone pond pool picnic_rug mushroom moon rainbow @fruit @food cup vase "
+        _LOOSE: "@building bush cloud stone pond pool picnic_rug mushroom moon rainbow cup vase "
         "basket hat snowman pillow sofa bed face cactus",
-        0.7: "tree @vehicle @boat",
+        0.7: "tree @vehicle @boat @fruit @food",
         # The space between two legs or two rays is a bay too, and must stay open.
         _STRICT: "@person @animal @bird @furniture bench sun flower fence bicycle motorbike swing_set ladder "
         "@mark street_lamp bridge",
