@@ -27,12 +27,12 @@ PARTS = {
 }
 """For each way of dividing a silhouette, the names of the parts. The first is the main one."""
 
-_GAY = "red|blue|orange|teal|purple|green|rose"
+_CHEERFUL = "red|blue|orange|teal|purple|gold|rose"
 _SKINS = "peach|ochre|peach|umber"
 
 _SCHEMES = by_name(
     {
-        f"person {_GAY} navy|slate|blue|brown {_SKINS} coffee|blond|brown|black coffee white": "@person mermaid",
+        f"person {_CHEERFUL} navy|slate|blue|brown {_SKINS} coffee|blond|brown|black coffee white": "@person mermaid",
         "person white white peach blond gold white": "angel",
         "animal tan|wood|ginger + white =": "@animal",
         "animal ginger|silver|tan + white =": "cat",
@@ -92,7 +92,7 @@ _SCHEMES = by_name(
         "capped yellow slate white": "floor_lamp street_lamp light_bulb",
         "capped orange brown yellow": "campfire",
         "striped red orange yellow green blue purple": "rainbow",
-        f"striped {_GAY} cream = cream = cream": "umbrella parachute hot_air_balloon kite tent picnic_rug",
+        f"striped {_CHEERFUL} cream = cream = cream": "umbrella parachute hot_air_balloon kite tent picnic_rug",
         "striped slate red gold green = =": "traffic_light",
         "plain cloud =": "cloud",
         "plain light_yellow -": "moon",
@@ -132,7 +132,7 @@ _SCHEMES = by_name(
         "plain red white": "stop_sign fire_hydrant mailbox heart lipstick telephone megaphone drums bowtie",
         "plain red glass": "helicopter motorbike",
         "plain orange =": "basketball",
-        f"plain {_GAY} +": "backpack balloon book bucket cooler crayon cup diving_board drill feather flashlight "
+        f"plain {_CHEERFUL} +": "backpack balloon book bucket cooler crayon cup diving_board drill feather flashlight "
         "flip_flops hat helmet jacket lighter marker paint_can purse roller_coaster rollerskates skateboard snorkel "
         "sock sweater t-shirt teapot tennis_racquet toothbrush vase",
         "plain cream +": "@mark",
