@@ -67,6 +67,12 @@ def _person(regions: Regions) -> Indices:
         beside = np.abs(regions.cx - regions.cx[face]) < 0.8 * regions.width[face]
         features = regions.inside(face) & regions.inner
         layers += [(head & (regions.share > 0.03), shirt), (hands, skin), (head & beside, hair)]
+        # If the hair was taken for the face, the true face is below it and still too high to be a shirt.
+        layers += [(beside & ~head & (regions.cy < 0.27) & (regions.y1 < 0.38), skin)]
+        long_hair = beside & ~head & (regions.y0 < regions.cy[face]) & (regions.share < 0.15)
+        # A wide smile cuts the chin off from the face.
+        chin = regions.within(regions.x0[face], regions.cy[face], regions.x1[face], neck + 0.3 * regions.height[face])
+        layers += [(long_hair, hair), (chin, skin)]
         layers += [(features | regions.only(face), skin), (features & _eyes(regions), eyes)]
     parts = regions.painted(*layers)
     largest = regions.largest
