@@ -16,12 +16,13 @@ _FILES_PER_WORKER = 8
 
 
 def run_over_files(
-    make_job: Callable[[int | None], "Job"],
+    make_job: Callable[[int], "Job"],
     paths: list[Path],
     out: Path,
     *,
     settings: str,
     suffixes: Collection[str] | None = None,
+    endings: Collection[str] | None = None,
     workers: int | None = None,
     cluster: str | None = None,
     force: bool = False,
@@ -29,9 +30,10 @@ def run_over_files(
     """Run a job on each file, report the bad ones by name, and exit with 1 if there were any.
 
     Args:
-        make_job: Takes the number of threads that one job may use, or None for all.
+        make_job: Takes the number of threads that one job may use.
         settings: All that the outputs depend on besides the input. Work done under other settings is done again.
         suffixes: What to take from folders; by default, every kind of drawing.
+        endings: What the job adds to a name; by default, any one suffix.
     """
     from sketchyscene.cli._progress import console, tracked
     from sketchyscene.formats.read import PAGED_SUFFIXES, SKETCH_SUFFIXES
@@ -43,7 +45,9 @@ def run_over_files(
         raise InputError(f"{out}: is a file, and the output must be a folder")
     out = out.absolute()
     ledger = Ledger(out, settings)
-    inputs = find_inputs(paths, suffixes or SKETCH_SUFFIXES, out, ignore=ledger.outputs(), paged=PAGED_SUFFIXES)
+    inputs = find_inputs(
+        paths, suffixes or SKETCH_SUFFIXES, out, endings=endings, ignore=ledger.outputs(), paged=PAGED_SUFFIXES
+    )
     if not inputs:
         raise InputError(f"no drawings in {', '.join(map(str, paths))}")
     waiting = [source for source in inputs if force or not ledger.has(source)]

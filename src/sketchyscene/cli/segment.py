@@ -11,6 +11,7 @@ from sketchyscene.cli._batch import run_over_files
 from sketchyscene.cli._options import Cluster, Force, ModelFile, Workers
 
 if TYPE_CHECKING:
+    from sketchyscene.core.segmentation import Segmentation
     from sketchyscene.jobs.inputs import Input
 
 app = typer.Typer()
@@ -22,6 +23,15 @@ class Export(StrEnum):
     SVG = "svg"
     PSD = "psd"
     SEMANTIC = "semantic"
+
+
+_ENDINGS = {
+    Export.COCO: ".coco.json",
+    Export.CUTOUTS: ".objects",
+    Export.SVG: ".layers.svg",
+    Export.PSD: ".psd",
+    Export.SEMANTIC: ".semantic.png",
+}
 
 
 @app.command()
@@ -50,6 +60,7 @@ def segment(
         inputs,
         out,
         settings=f"segment {segmenter.fingerprint} {categories} {' '.join(exports)}",
+        endings=[".json", ".instances.png", ".overlay.png", *(_ENDINGS[form] for form in exports)],
         workers=workers,
         cluster=cluster,
         force=force,
@@ -59,19 +70,44 @@ def segment(
 @dataclass(frozen=True)
 class _Job:
     model: Path | None
-    threads: int | None
+    threads: int
     categories: str | None
     exports: tuple[Export, ...]
 
     def __call__(self, source: "Input", out: Path) -> list[Path]:
         from sketchyscene.formats.read import read_sketches
-        from sketchyscene.formats.result import write_result
+        from sketchyscene.formats.result import beside, write_result
+        from sketchyscene.formats.strokes import NoStrokesError
         from sketchyscene.inference.segmenter import shared_segmenter
         from sketchyscene.jobs.inputs import page_name
 
         segmenter = shared_segmenter(self.model, self.threads, self.categories)
         sketches = read_sketches(source.path)
-        written = []
-        for index, sketch in enumerate(sketches):
-            written += write_result(segmenter.segment(sketch), out / page_name(source.name, index, len(sketches)))
+        written: list[Path] = []
+        try:
+            for index, sketch in enumerate(sketches):
+                result, stem = segmenter.segment(sketch), out / page_name(source.name, index, len(sketches))
+                for form in self.exports:
+                    written += _export(form, result, beside(stem, _ENDINGS[form]), source.path, segmenter.categories)
+                written += write_result(result, stem)
+        except NoStrokesError:
+            if source.listed or written:  # otherwise it is some other JSON that lies in the folder
+                raise
         return written
+
+
+def _export(form: Export, result: "Segmentation", path: Path, source: Path, categories: tuple[str, ...]) -> list[Path]:
+    from sketchyscene.formats import coco, layers, pictures
+
+    match form:
+        case Export.CUTOUTS:
+            return layers.write_cutouts(result, path)
+        case Export.COCO:
+            coco.write_coco(result, path, source.name, categories)
+        case Export.SVG:
+            layers.write_layered_svg(result, path)
+        case Export.PSD:
+            layers.write_psd(result, path)
+        case Export.SEMANTIC:
+            pictures.write_picture(path, result.semantic_map())
+    return [path]

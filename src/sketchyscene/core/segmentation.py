@@ -122,7 +122,9 @@ class Segmentation(Sequence[SketchObject]):
         classes = np.zeros(max((found.id for found in self), default=0) + 1, np.uint8)
         for found in self:
             classes[found.id] = PAPER_CATEGORIES.index(paper_category(found.category)) + 1
-        return classes[self.instances]
+        semantic = np.zeros(self.instances.shape, np.uint8)
+        semantic.ravel()[self.sketch.ink_indices] = classes[self.instances.ravel()[self.sketch.ink_indices]]
+        return semantic
 
     def flattened(self) -> "Segmentation":
         """The same objects on the flat, upright sheet. Itself, unless the sheet was at an angle or on its side."""

@@ -1,12 +1,15 @@
 """COCO annotations. Masks are run-length encoded, since polygons cannot hold lines."""
 
+import json
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from pycocotools import mask as coco_mask
 
 from sketchyscene.core.segmentation import Segmentation, SketchObject
+from sketchyscene.formats.atomic import write_bytes
 
 
 def coco_annotations(
@@ -38,12 +41,13 @@ def run_lengths(found: SketchObject, width: int, height: int) -> dict[str, Any]:
     return {"size": [height, width], "counts": encoded["counts"].decode()}
 
 
-def coco_document(result: Segmentation, file_name: str, categories: Sequence[str]) -> dict[str, Any]:
+def write_coco(result: Segmentation, path: Path, file_name: str, categories: Sequence[str]) -> None:
     """A whole COCO file for one picture. A category's id is its place in `categories`, from 1."""
     ids = {name: number for number, name in enumerate(categories, 1)}
-    return {
+    document = {
         "info": {"description": "Objects found by sketchyscene"},
         "images": [{"id": 1, "file_name": file_name, "width": result.width, "height": result.height}],
         "categories": [{"id": number, "name": name} for name, number in ids.items()],
         "annotations": coco_annotations(result, 1, ids),
     }
+    write_bytes(path, json.dumps(document).encode())

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from sketchyscene.core.errors import InputError, LimitError, require
 from sketchyscene.core.geometry import Pixels
@@ -84,7 +84,7 @@ def decoded(picture: Image.Image, enough_pixels: int | None = None) -> tuple[Ima
             shrink = max((width * height / enough_pixels) ** 0.5, 1)
             picture.draft(None, (max(int(width / shrink), 1), max(int(height / shrink), 1)))
         picture.load()
-        orientation = picture.getexif().get(Image.ExifTags.Base.Orientation, 1)
+        orientation = picture.getexif().get(ExifTags.Base.Orientation, 1)
         if orientation != 1:
             picture = ImageOps.exif_transpose(picture)
     if (picture.width > picture.height) != (width > height):
@@ -139,4 +139,15 @@ def write_picture(path: Path, picture: Image.Image | np.ndarray) -> None:
     if image.has_transparency_data and suffix in (".jpg", ".jpeg", ".jfif", ".bmp"):
         raise InputError(f"{path}: that format has no transparency; use .png or .webp")
     with replacing(path) as draft:
-        image.save(draft, **_SAVE_OPTIONS.get(suffix, {}))
+        image.save(draft, **_SAVE_OPTIONS.get(suffix, {}), **_credit_options(image, suffix))
+
+
+def _credit_options(image: Image.Image, suffix: str) -> dict[str, Any]:
+    """Keeps the credit in `info["comment"]`, which Pillow does by itself only for JPEG and GIF."""
+    credit = image.info.get("comment")
+    if not isinstance(credit, str):
+        return {}
+    text, exif = PngImagePlugin.PngInfo(), Image.Exif()
+    text.add_text("Comment", credit)
+    exif[ExifTags.Base.Copyright] = credit
+    return {"pnginfo": text} if suffix == ".png" else {"exif": exif}

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.geometry import Points
@@ -96,7 +97,12 @@ def sketch_from_strokes(drawing: Any) -> Sketch:
         scale = (_FITTED_SIDE - 2 * _FITTED_MARGIN) / ((high - low).max() or 1)
         strokes = tuple((stroke - low) * scale + _FITTED_MARGIN for stroke in strokes)
         width, height = (((high - low) * scale).round().astype(int) + 2 * _FITTED_MARGIN).tolist()
-    return Sketch(draw_strokes(strokes, width, height, pen=max(width, height) / _SIDE_PER_PEN) > 0, strokes)
+    return Sketch(stroke_numbers(strokes, width, height) > 0, strokes)
+
+
+def stroke_numbers(strokes: Sequence[Points], width: int, height: int) -> NDArray[np.uint16]:
+    """Which stroke, from 1, made each pixel of a sketch's ink."""
+    return draw_strokes(strokes, width, height, pen=max(width, height) / _SIDE_PER_PEN)
 
 
 def _stated_canvas(drawing: Any) -> tuple[int, int] | None:

@@ -1,40 +1,94 @@
-"""Fitting ink into the network's frame, and choosing the pixels to ask about."""
+"""Fitting ink into the network's frame, as lines like those that it was trained on."""
 
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from sketchyscene.core.geometry import Indices, Mask, Pixels
+from sketchyscene.core.geometry import Indices, Pixels
+from sketchyscene.inference.dots import Dots
 from sketchyscene.inference.tokens import FRAME, Tokens, tokenise
 
-FILL = 0.96
-BLOCK = 4
-"""One pixel is described in each block of this many a side."""
+_FILL, _LEAST_FILL = 0.96, 0.45
+"""How much of the frame the ink's box takes: all of it, unless that would make the pen too wide."""
+_WIDEST_PEN = 4.0
+"""In the frame's pixels."""
+_MARKER_FROM = 1 / 90
+"""A pen this wide, as a share of the drawing, is slimmed. Thinning it to a line would distort the shapes."""
+_SLIMMING = 0.17
+_GAIN = 1.3
+"""Darkens the lines that shrinking made pale."""
+_BLOCK = 4
+"""The network is asked about one pixel in each block of this many a side."""
+_MOST_QUERIES = 8000
 
 
 class Framed(NamedTuple):
     tokens: Tokens
-    x: Indices
-    """Where the queried pixels are in the frame."""
-    y: Indices
-    query_of_pixel: Indices
-    """For each ink pixel, in reading order, the query that speaks for it."""
-    scale: float
+    queries: Dots
+    """The pixels that the network is asked about, in the frame."""
+    pieces: Indices
+    """For each query, which connected piece of ink it lies on."""
+    query_of_dot: Indices
+    """For each of the given dots, the query that speaks for it."""
+    span: float
+    """The longer side of the ink's box, in the frame."""
+    pen: float
+    """The usual width of a line, in the frame."""
 
 
-def fit(ink: Mask) -> Framed:
-    """Frame a picture that is cropped to its ink."""
-    scale = FILL * FRAME / max(ink.shape)
-    height, width = (max(round(side * scale), 1) for side in ink.shape)
+def framed(dots: Dots) -> Framed:
+    """Fit the dots' box into the frame."""
+    bitmap, dots = dots.cropped()
+    longest = max(bitmap.shape)
+    pen = _pen_width(bitmap, dots.size)
+    if pen > max(_MARKER_FROM * longest, 5):
+        bitmap, pen = _slimmed(bitmap, pen), pen * (1 - 2 * _SLIMMING)
+    span = float(np.clip(_WIDEST_PEN / pen * longest, _LEAST_FILL * FRAME, _FILL * FRAME))
+
+    height, width = (max(round(side * span / longest), 1) for side in bitmap.shape)
     top, left = (FRAME - height) // 2, (FRAME - width) // 2
     frame = np.zeros((FRAME, FRAME), np.uint8)
-    shades = cv2.resize(ink.view(np.uint8) * np.uint8(255), (width, height), interpolation=cv2.INTER_AREA)
-    frame[top : top + height, left : left + width] = cv2.convertScaleAbs(shades, alpha=1.3)
+    shades = cv2.resize(bitmap * np.uint8(255), (width, height), interpolation=cv2.INTER_AREA)
+    frame[top : top + height, left : left + width] = cv2.convertScaleAbs(shades, alpha=_GAIN)
+    placed = Dots(
+        ((np.arange(bitmap.shape[1]) + 0.5) * width / bitmap.shape[1] + left).astype(np.intp)[dots.x],
+        ((np.arange(bitmap.shape[0]) + 0.5) * height / bitmap.shape[0] + top).astype(np.intp)[dots.y],
+    )
 
-    rows, columns = np.divmod(np.flatnonzero(ink), ink.shape[1])
-    y = ((np.arange(ink.shape[0]) + 0.5) * height / ink.shape[0] + top).astype(np.intp)[rows]
-    x = ((np.arange(ink.shape[1]) + 0.5) * width / ink.shape[1] + left).astype(np.intp)[columns]
-    block = y // BLOCK * FRAME + x // BLOCK
-    _, first, query_of_pixel = np.unique(block, return_index=True, return_inverse=True)
-    return Framed(tokenise(frame, x[first], y[first]), x[first], y[first], query_of_pixel, scale)
+    queries, query_of_dot = _one_per_block(placed, _BLOCK if span > 0.7 * FRAME else _BLOCK - 1)
+    if queries.size > _MOST_QUERIES:
+        queries, query_of_dot = _one_per_block(placed, 2 * _BLOCK - 1)
+    pieces = cv2.connectedComponents(frame | placed.drawn(frame.shape))[1][queries.y, queries.x]
+    return Framed(tokenise(frame, *queries), queries, pieces, query_of_dot, span, pen * span / longest)
+
+
+def _pen_width(bitmap: Pixels, area: int) -> float:
+    """Area over half the perimeter; or, if that is wide enough to matter, a measure that solid areas cannot sway."""
+    padded = np.pad(bitmap, 1)
+    crossings = np.count_nonzero(padded[1:] != padded[:-1]) + np.count_nonzero(padded[:, 1:] != padded[:, :-1])
+    width = 2 * area / (crossings * np.pi / 4)
+    if width * _FILL * FRAME / max(bitmap.shape) <= _WIDEST_PEN or width < 4:
+        return width
+    depth = cv2.distanceTransform(padded, cv2.DIST_L2, 5)
+    middles = (depth >= cv2.dilate(depth, np.ones((3, 3), np.uint8)) - 0.3) & (padded > 0)
+    return min(2 * float(np.median(depth[middles])), width)
+
+
+def _slimmed(bitmap: Pixels, pen: float) -> Pixels:
+    """Wide lines pared on both sides. Narrow ones stay as they are."""
+    depth = cv2.distanceTransform(np.pad(bitmap, 1), cv2.DIST_L2, 5)[1:-1, 1:-1]
+    paring = _SLIMMING * pen
+    reach = 2 * round(2 * paring) + 1
+    narrow = cv2.dilate(depth, np.ones((reach, reach), np.uint8)) < 2 * paring
+    return bitmap & ((depth > paring) | narrow)
+
+
+def _one_per_block(dots: Dots, block: int) -> tuple[Dots, Indices]:
+    """A dot from each block that has any, and for each dot the index of its block's."""
+    across = FRAME // block + 1
+    block_of_dot = dots.y // block * across + dots.x // block
+    chosen = np.full(across**2, -1, np.intp)
+    chosen[block_of_dot] = np.arange(dots.size)
+    used = chosen >= 0
+    return dots.subset(chosen[used]), (used.cumsum() - 1)[block_of_dot]

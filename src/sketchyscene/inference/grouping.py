@@ -1,4 +1,4 @@
-"""From pixel embeddings to objects."""
+"""From what the network says of single pixels to objects."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,19 +6,89 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from sketchyscene.core.geometry import Indices
-from sketchyscene.inference.model import ModelInfo
+from sketchyscene.inference.framing import Framed
+from sketchyscene.inference.model import ModelInfo, Outputs
 
-SAMPLE = 600
-CUT = 0.5
+Floats = NDArray[np.float32]
+
+_SAMPLE = 600
+"""Clustering takes time in the square of this."""
+_BOX_WEIGHT, _USUAL_OVERLAP = 8.0, 0.4
+"""Log-odds of one object for each unit of IoU between two pixels' predicted boxes, above the usual."""
+_TOUCH_WEIGHT = 1.0
+"""Log-odds for lying on one connected piece of ink, and against for not."""
+_SMALLEST_PART = 15
+"""A group with fewer queries than this stands only if it touches no other."""
+_STRAY_DISTANCE = 100
+"""In the frame's pixels: lying this far outside a group's box costs as much as a cosine of 1."""
 
 
-def group(unit: NDArray[np.float32], info: ModelInfo) -> Indices:
-    sample = unit[np.random.default_rng(0).permutation(len(unit))[:SAMPLE]]
-    if len(sample) < 2:
-        return np.zeros(len(unit), np.intp)
-    apart = 1 / (1 + np.exp(info.sharpness * (squareform(sample @ sample.T, checks=False) - info.same_object_from)))
-    labels = fcluster(linkage(apart, "average"), CUT, "distance")
-    sizes = np.bincount(labels)
-    centres = np.stack([sample[labels == k].mean(0) for k in np.nonzero(sizes >= min(3, sizes.max()))[0]])
-    centres /= np.linalg.norm(centres, axis=1, keepdims=True)
-    return np.unique((unit @ centres.T).argmax(1), return_inverse=True)[1]
+def group(frame: Framed, said: Outputs, info: ModelInfo) -> Indices:
+    """Each query's object, numbered from 0: average-linkage clusters of a sample, which the rest then join."""
+    if frame.queries.size < 2:
+        return np.zeros(frame.queries.size, np.intp)
+    places = np.stack(frame.queries, axis=1).astype(np.float32)
+    sample = np.random.default_rng(0).permutation(len(places))[:_SAMPLE]
+    embeddings, pieces = said.embeddings[sample], frame.pieces[sample]
+
+    odds = info.sharpness * (product(embeddings, embeddings) - info.same_object_from)
+    odds += _BOX_WEIGHT * (_overlaps(predicted_boxes(places[sample], said.reach[sample])) - _USUAL_OVERLAP)
+    odds += np.where(pieces[:, None] == pieces, np.float32(_TOUCH_WEIGHT), np.float32(-_TOUCH_WEIGHT))
+    apart = 1 / (1 + np.exp(squareform(odds, checks=False)))
+    clusters = fcluster(linkage(apart, "average"), 0.5, "distance") - 1
+
+    centres = means(embeddings, clusters)
+    fit = product(said.embeddings, centres / np.linalg.norm(centres, axis=1, keepdims=True))
+    fit -= _distances_outside(places, places[sample], clusters) / _STRAY_DISTANCE
+    fit[:, _splinters(fit.argmax(axis=1), frame.pieces, len(centres))] = -np.inf
+    return np.unique(fit.argmax(axis=1), return_inverse=True)[1]
+
+
+def predicted_boxes(places: Floats, reach: Floats) -> Floats:
+    """(n, 4): the box that each pixel takes its object to have."""
+    right, down, left, up = np.maximum((np.exp(reach.T) - 0.5) * 40, 1)
+    return np.stack([places[:, 0] - left, places[:, 1] - up, places[:, 0] + right, places[:, 1] + down], axis=1)
+
+
+def _overlaps(boxes: Floats) -> Floats:
+    """The IoU of every pair."""
+    x0, y0, x1, y1 = np.ascontiguousarray(boxes.T)
+    shared = np.maximum(np.minimum.outer(x1, x1) - np.maximum.outer(x0, x0), 0)
+    shared *= np.maximum(np.minimum.outer(y1, y1) - np.maximum.outer(y0, y0), 0)
+    areas = (x1 - x0) * (y1 - y0)
+    overlaps: Floats = shared / (np.add.outer(areas, areas) - shared)
+    return overlaps
+
+
+def _distances_outside(places: Floats, members: Floats, clusters: Indices) -> Floats:
+    """(places, clusters): how far each place is from the box of each cluster's members."""
+    order = np.argsort(clusters, kind="stable")
+    starts = np.searchsorted(clusters[order], np.arange(clusters.max() + 1))
+    low, high = np.minimum.reduceat(members[order], starts), np.maximum.reduceat(members[order], starts)
+    across, down = (np.maximum(low[:, n] - places[:, n, None], places[:, n, None] - high[:, n]) for n in (0, 1))
+    distances: Floats = np.maximum(np.maximum(across, down) - 15, 0)
+    return distances
+
+
+def _splinters(owners: Indices, pieces: Indices, count: int) -> NDArray[np.bool_]:
+    """Which groups are too small to be more than a chip off their neighbours. Never all of them."""
+    sizes = np.bincount(owners, minlength=count)
+    ink_touched = np.zeros(count)
+    pairs = np.unique(pieces * count + owners)
+    np.add.at(ink_touched, pairs % count, np.bincount(pieces)[pairs // count])
+    return (sizes < min(_SMALLEST_PART, sizes.max())) & ((ink_touched > 1.5 * sizes) | (sizes < ALONE))
+
+
+ALONE = 4
+
+
+def means(rows: Floats, groups: Indices) -> Floats:
+    """The mean row of each group. Groups are numbered from 0, without gaps."""
+    return np.stack([rows[groups == number].mean(axis=0) for number in range(groups.max() + 1)])
+
+
+def product(left: Floats, right: Floats) -> Floats:
+    """`left @ right.T`, in strips small enough that the BLAS library starts no threads beyond the caller's limit."""
+    rows = max(200_000 // right.size, 1)
+    transposed = np.ascontiguousarray(right.T)
+    return np.concatenate([left[start : start + rows] @ transposed for start in range(0, len(left), rows)])

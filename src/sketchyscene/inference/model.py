@@ -45,12 +45,12 @@ class ModelInfo:
 
 
 class Outputs(NamedTuple):
-    """The network's results for one frame; `training.inknet.Description` explains the first three."""
+    """The network's results for one frame; `training.inknet.Description` explains the first four."""
 
     features: NDArray[np.float32]
     embeddings: NDArray[np.float32]
     reach: NDArray[np.float32]
-    overview: NDArray[np.float32]
+    trunk: NDArray[np.float32]
     turn_scores: NDArray[np.float32]
     category_weight: NDArray[np.float32]
     category_bias: NDArray[np.float32]

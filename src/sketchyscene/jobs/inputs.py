@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 _PAGE_ENDING = re.compile(r"-p\d+$")
+_RESULT_ENDINGS = (".instances.png", ".overlay.png", ".semantic.png")
 
 
 class Input(NamedTuple):
@@ -34,6 +35,7 @@ def find_inputs(
     suffixes: Collection[str],
     out: Path,
     *,
+    endings: Collection[str] | None = None,
     ignore: Collection[Path] = (),
     paged: Collection[str] = (),
 ) -> list[Input]:
@@ -43,7 +45,8 @@ def find_inputs(
     below the names of their parent folders. No name lets an output replace an input.
 
     Args:
-        suffixes: What to take from folders, in lower case. Hidden files and `out` are passed over.
+        suffixes: What to take from folders, in lower case. Hidden files, results of `segment` and `out` are passed over.
+        endings: What the job adds to a name, such as ".json"; by default, any one suffix.
         ignore: Resolved paths to pass over in folders, such as earlier outputs.
         paged: Suffixes of files whose outputs may be named `NAME-p2`.
     """
@@ -55,8 +58,13 @@ def find_inputs(
             if file.listed or place not in ignore:
                 found.setdefault(place, file)
 
-    # An input that lies among the outputs has taken its own stem.
-    reserved = {_key(place.relative_to(out).with_suffix("").as_posix()) for place in found if place.is_relative_to(out)}
+    among_outputs = [place.relative_to(out) for place in found if place.is_relative_to(out)]
+    reserved = {
+        _key(place.as_posix()).removesuffix(ending)
+        for place in among_outputs
+        for ending in endings or [_key(place.suffix)]
+        if _key(place.name).endswith(ending)
+    }
     attempts = dict.fromkeys(found, 0)
     while True:
         names = {place: _name(place, file.relative, attempts[place]) for place, file in found.items()}
@@ -83,7 +91,7 @@ def _below(folder: Path, suffixes: Collection[str], out: Path) -> Iterator[_Foun
         )
         for name in sorted(files):
             path = Path(parent, name)
-            if not name.startswith(".") and path.suffix.lower() in suffixes:
+            if not name.startswith(".") and not name.endswith(_RESULT_ENDINGS) and path.suffix.lower() in suffixes:
                 yield _Found(path, PurePosixPath(path.relative_to(folder).as_posix()), False)
 
 

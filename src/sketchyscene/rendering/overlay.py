@@ -107,7 +107,9 @@ def _draw_labels(
     picture: Image.Image, result: Segmentation, owners: np.ndarray, colours: dict[int, Colour], scale: float
 ) -> None:
     crowding = min((25 / max(len(result), 1)) ** 0.35, 1)
-    text_size = max(round((picture.width * picture.height) ** 0.5 / 44 * crowding), 11)
+    _, _, width, height = cv2.boundingRect((owners > 0).view(np.uint8))
+    extent = (width * height * picture.width * picture.height) ** 0.25  # between the drawing's size and the picture's
+    text_size = max(round(extent / 44 * crowding), 12)
     font, draw = _font(text_size), ImageDraw.Draw(picture)
     ink_above_left = cv2.integral((owners > 0).view(np.uint8))
     # Small objects have the fewest good places, so they choose first.

@@ -48,17 +48,8 @@ class _OneDrawing(nn.Module):
 
     def forward(self, patches: Tensor, places: Tensor, around: Tensor, cell: Tensor) -> tuple[Tensor, ...]:
         said = self.network(patches[None], places[None], around[None], cell[None])
-        turn = self.network.turn(said.overview)
-        category = self.network.category
-        return (
-            said.features[0],
-            said.embeddings[0],
-            said.reach[0],
-            said.overview[0],
-            turn[0],
-            category.weight.clone(),
-            category.bias.clone(),
-        )
+        turn, category = self.network.turn(said.trunk), self.network.category
+        return *(part[0] for part in (*said, turn)), category.weight.clone(), category.bias.clone()
 
 
 def export(network: InkNet, info: ModelInfo, path: Path) -> None:
@@ -68,14 +59,13 @@ def export(network: InkNet, info: ModelInfo, path: Path) -> None:
         if isinstance(layer, nn.Linear) and layer is not network.category and layer.weight.numel() >= _QUANTISED_FROM:
             network.set_submodule(name, _Int8Linear(layer))
 
-    tokens, pixels = torch.export.Dim("tokens"), torch.export.Dim("pixels")
     example = torch.zeros(5, PATCH**2), torch.arange(5), torch.zeros(7, NEIGHBOURS, dtype=torch.long), torch.arange(7)
     program = torch.onnx.export(
         _OneDrawing(network).eval(),
         example,
         input_names=Tokens._fields,
         output_names=OUTPUTS,
-        dynamic_shapes=({0: tokens}, {0: tokens}, {0: pixels}, {0: pixels}),
+        dynamic_shapes=[{0: torch.export.Dim.DYNAMIC}] * len(example),
         opset_version=20,
         optimize=False,  # it would rename the weights; ONNX Runtime folds the same constants on loading
         verbose=False,

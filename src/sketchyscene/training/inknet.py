@@ -26,8 +26,8 @@ class Description(NamedTuple):
     """(batch, pixels, EMBEDDING), of unit length; alike within an object."""
     reach: Tensor
     """(batch, pixels, 4): from each pixel to its object's right, bottom, left and top, as log(pixels / 40 + 0.5)."""
-    overview: Tensor
-    """(batch, 2 * WIDTH). `InkNet.turn` turns it into scores for the quarter turns that would set the page upright."""
+    trunk: Tensor
+    """(batch, tokens, WIDTH): the last layer's tokens, which `InkNet.turn` reads."""
 
 
 class Block(nn.Module):
@@ -60,6 +60,19 @@ def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     return functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
 
 
+class TurnHead(nn.Module):
+    """Scores for 0 to 3 anticlockwise quarter turns that would set a page upright. Each token casts a weighted vote."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.votes = _perceptron(WIDTH, 256, 4 + 1)
+
+    def forward(self, trunk: Tensor) -> Tensor:
+        votes = self.votes(trunk)
+        scores: Tensor = (votes[..., :4] * votes[..., 4:].softmax(-2)).sum(-2)
+        return scores
+
+
 class InkNet(nn.Module):
     """Each queried pixel blends the tokens of the 3x3 patches round it into one feature vector."""
 
@@ -80,7 +93,7 @@ class InkNet(nn.Module):
         self.category = nn.Linear(FEATURES, categories)
         self.embedding = nn.Linear(FEATURES, EMBEDDING)
         self.box = nn.Linear(FEATURES, 4)
-        self.turn = nn.Linear(2 * WIDTH, 4)
+        self.turn = TurnHead()
 
     def forward(self, patches: Tensor, places: Tensor, around: Tensor, cell: Tensor) -> Description:
         """Takes the fields of `inference.tokens.Tokens`, each with a batch dimension in front."""
@@ -107,7 +120,7 @@ class InkNet(nn.Module):
             features,
             functional.normalize(self.embedding(features), dim=-1),
             self.box(features),
-            torch.cat([late.mean(1), early.mean(1)], -1),
+            late,
         )
 
 

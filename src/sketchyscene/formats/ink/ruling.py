@@ -25,10 +25,10 @@ def without_ruling(contrast: Pixels, sheet: Pixels | None, faintest: int) -> Pix
     if not lines:
         return contrast
     ruling = np.maximum.reduce(lines)
-    level = quantiles(ruling, [0.8], (ruling > faintest).view(np.uint8))[0]
+    level = quantiles(ruling, [0.5], (ruling > faintest).view(np.uint8))[0]
     # A drawn line may be straight too. It survives by being stronger than the print.
     ruling = resized(morphed(np.minimum(ruling, level), cv2.MORPH_DILATE, 3), contrast.shape)
-    printed = contrast <= cv2.addWeighted(ruling, 1.6, ruling, 0, faintest)
+    printed = contrast <= cv2.addWeighted(ruling, 1.7, ruling, 0, faintest)
     drawn = np.where(printed & (ruling > faintest), np.uint8(0), contrast)
     # Mend the lines that crossed the print and were no stronger than it.
     gap = round(7 * max(contrast.shape) / max(small.shape))

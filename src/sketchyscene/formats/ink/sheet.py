@@ -17,6 +17,9 @@ _TRIM = 0.008
 """How much of the sheet's rim is left out, as a share of the picture's longer side."""
 _FOCAL_LENGTH = 0.8
 """A phone's main camera, in longer sides."""
+_REACH, _SNAP = 30, 7
+"""How far from a side, in the overview's pixels, colours are compared, and how far the true edge is sought."""
+_FEWEST_POINTS = 8
 
 
 @dataclass(frozen=True)
@@ -94,39 +97,53 @@ def _candidates(blank: Pixels) -> Iterator[np.ndarray]:
 
 def _as_sheet(hull: np.ndarray, blank: Pixels, flat: bool) -> Sheet | None:
     size = np.array(blank.shape[1::-1])
-    polygon = cv2.approxPolyDP(hull, 0.008 * size.max(), closed=True)[:, 0].astype(np.float64)
-    sides = [(start, end) for start, end in zip(polygon, np.roll(polygon, -1, axis=0), strict=True)]
-    long_sides = [side for side in sides if np.hypot(*(side[1] - side[0])) > 0.08 * size.max()]
-    seen = [kind for side in long_sides if (kind := _beyond(*side, blank)) is not _Beyond.PICTURE_ENDS]
-    if not seen or _Beyond.MORE_OF_THE_SAME in seen:
+    if (corners := _corners(hull, blank)) is not None:
+        beyond = {_beyond(start, end, blank) for start, end in _sides(corners)}
+        # A small rectangle that is dark, or made on a computer, is more likely a wall in the drawing.
+        may_be_drawn = (flat or _Beyond.SOMETHING_LIGHTER in beyond) and cv2.contourArea(hull) < 0.3 * size.prod()
+        if not may_be_drawn and not beyond & {_Beyond.PICTURE_ENDS, _Beyond.MORE_OF_THE_SAME}:
+            return Sheet((corners + 0.5) / size, (corners + 0.5) / size)
+    if flat:
         return None
 
-    corners = _corners(hull, size) if len(seen) >= 4 else None
-    # With fewer than four sides to go by, more proof is needed that this is not a shadow or a part of the drawing.
-    if corners is None and (flat or _Beyond.SOMETHING_LIGHTER in seen):
+    # The picture cuts the sheet off. With fewer sides to go by, it takes more proof that they are not shadows.
+    polygon = cv2.approxPolyDP(hull, 0.008 * size.max(), closed=True)[:, 0].astype(np.float64)
+    long_sides = [(start, end) for start, end in _sides(polygon) if np.hypot(*(end - start)) > 0.08 * size.max()]
+    seen = [kind for side in long_sides if (kind := _beyond(*side, blank)) is not _Beyond.PICTURE_ENDS]
+    doubtful = {_Beyond.MORE_OF_THE_SAME, _Beyond.SOMETHING_LIGHTER}
+    if not seen or doubtful & set(seen) or (len(seen) < 3 and _Beyond.SHADOW_PERHAPS in seen):
         return None
-    if len(seen) < 3 and _Beyond.SHADOW_PERHAPS in seen:
-        return None
-    outline = hull[:, 0] + np.where(hull[:, 0] == size - 1, 1, 0)
-    return Sheet(outline / size, None if corners is None else corners / size)
+    return Sheet((hull[:, 0] + (hull[:, 0] == size - 1)) / size, None)
+
+
+def _sides(polygon: Points) -> Iterator[tuple[Points, Points]]:
+    return zip(polygon, np.roll(polygon, -1, axis=0), strict=True)
+
+
+def _profiles(start: Points, end: Points, blank: Pixels) -> tuple[Points, Points, np.ndarray]:
+    """Points along a side of a clockwise outline, its outward direction, and the log colours across it at each.
+
+    The colours are (points, 2 * _REACH + 1, channels), from inside to outside. Points at the picture's edge are left out.
+    """
+    last = np.array(blank.shape[1::-1]) - 1
+    outward = (end - start)[::-1] * (1, -1) / max(np.hypot(*(end - start)), 1)
+    along = start + np.linspace(0.08, 0.92, 32)[:, None] * (end - start)
+    along = along[((along + 5 * outward >= 0) & (along + 5 * outward <= last)).all(axis=1)]
+    spots = along[:, None] + np.arange(-_REACH, _REACH + 1)[:, None] * outward
+    x, y = np.moveaxis(spots.round().astype(np.intp).clip(0, last), -1, 0)
+    return along, outward, np.log(np.atleast_3d(blank)[y, x] + 8.0)
 
 
 def _beyond(start: Points, end: Points, blank: Pixels) -> _Beyond:
-    """Compare the two sides of an edge of a clockwise outline."""
-    size = np.array(blank.shape[1::-1])
-    along = start + np.linspace(0.08, 0.92, 32)[:, None] * (end - start)
-    outward = (end - start)[::-1] * (1, -1) / np.hypot(*(end - start))
-    along = along[((along + 4 * outward >= 0) & (along + 4 * outward <= size - 1)).all(axis=1)]
-    if len(along) < 8:
+    along, _, colours = _profiles(start, end, blank)
+    if len(along) < _FEWEST_POINTS:
         return _Beyond.PICTURE_ENDS
 
-    def colours(distances: range) -> np.ndarray:
-        spots = along + np.array(distances)[:, None, None] * outward
-        x, y = np.moveaxis(spots.round().astype(np.intp).clip(0, size - 1), -1, 0)
-        return np.log(np.median(np.atleast_3d(blank)[y, x], axis=0) + 8.0)
+    def between(first: int, last: int) -> np.ndarray:
+        return np.asarray(np.median(colours[:, _REACH + first : _REACH + last + 1], axis=1))
 
     # A shadow's edge is still changing further out, and beyond a drawn line the paper comes back.
-    near, far = colours(range(3, 7)) - colours(range(-5, -2)), colours(range(8, 32, 3)) - colours(range(-18, -6, 2))
+    near, far = between(3, 8) - between(-6, -3), between(8, _REACH) - between(-18, -7)
     near_step, far_step = np.abs(near).max(axis=1), np.abs(far).max(axis=1)
     if np.quantile(np.minimum(near_step, far_step), 0.25) < 0.035 or np.median(near_step) < 0.6 * np.median(far_step):
         return _Beyond.MORE_OF_THE_SAME
@@ -136,12 +153,31 @@ def _beyond(start: Points, end: Points, blank: Pixels) -> _Beyond:
     return _Beyond.DARKER_MATERIAL if np.ptp(change) > 0.2 or change.mean() < -0.9 else _Beyond.SHADOW_PERHAPS
 
 
-def _corners(hull: np.ndarray, size: np.ndarray) -> Points | None:
+def _corners(hull: np.ndarray, blank: Pixels) -> Points | None:
     """Of the four-sided figure round the outline, if it fits well. They may lie outside the picture."""
-    around = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2)
-    if len(around) != 4 or cv2.contourArea(hull) < 0.92 * cv2.contourArea(around):
+    if len(hull) < 4:
         return None
-    corners: Points = around[np.argsort(np.arctan2(*(around - around.mean(axis=0)).T[::-1]))] + 0.5
+    rough = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2)
+    if len(rough) != 4 or cv2.contourArea(hull) < 0.92 * cv2.contourArea(rough):
+        return None
+    rough = rough[np.argsort(np.arctan2(*(rough - rough.mean(axis=0)).T[::-1]))]
+    lines = np.array([_nearest_edge(start, end, blank) for start, end in _sides(rough)])
+    crossings = np.cross(np.roll(lines, 1, axis=0), lines)
+    if np.abs(crossings[:, 2]).min() < 0.3:  # the sine of the corner's angle
+        return None
+    corners: Points = crossings[:, :2] / crossings[:, 2:]
     # The top side is the one that runs most nearly to the right.
     sides = np.roll(corners, -1, axis=0) - corners
-    return np.roll(corners, -int((sides[:, 0] / np.hypot(*sides.T)).argmax()), axis=0)
+    return np.roll(corners, -int(np.abs(np.arctan2(sides[:, 1], sides[:, 0])).argmin()), axis=0)
+
+
+def _nearest_edge(start: Points, end: Points, blank: Pixels) -> tuple[float, float, float]:
+    """The straight line ax + by + c = 0 through the sharpest steps near a side."""
+    along, outward, colours = _profiles(start, end, blank)
+    points = np.array([start, end])
+    if len(along) >= _FEWEST_POINTS:
+        near = colours[:, _REACH - _SNAP - 1 : _REACH + _SNAP + 2]
+        steps = np.abs(near[:, 2:] - near[:, :-2]).max(axis=2)
+        points = along + (steps.argmax(axis=1)[:, None] - _SNAP) * outward
+    across, down, x, y = cv2.fitLine(points.astype(np.float32), cv2.DIST_WELSCH, 1, 0.01, 0.01).ravel().tolist()
+    return down, -across, across * y - down * x
