@@ -1,0 +1,111 @@
+"""Finding drawings with the segmenter alone: which objects they hold, what those look like, and where they are."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from sketchyscene.core.categories import OTHERS, canonical
+from sketchyscene.core.errors import InputError, LimitError
+from sketchyscene.core.geometry import Box
+from sketchyscene.core.segmentation import Segmentation, SketchObject
+from sketchyscene.core.sketch import Sketch
+from sketchyscene.formats.read import SKETCH_SUFFIXES, read_sketches
+from sketchyscene.inference.segmenter import shared_segmenter
+from sketchyscene.retrieval import views
+from sketchyscene.retrieval.encoder import EncoderRecord, Vectors, unit
+
+MAX_DRAWINGS_IN_A_FILE = 10_000
+
+_METHOD = 1
+"""Raise this when a drawing's vector changes, so that old indexes are rebuilt."""
+_PLACES, _SHAPE_CELLS = 3, 12
+_NAMES, _LOOKS, _PLACED_LOOKS, _SHAPE = 1.0, 1.0, 1.0, 0.5
+"""How much each cosine counts. The last two count once for each frame."""
+_WORDS_WEIGHT = 0.5
+_LONGEST_NAME = 3
+
+
+class DrawingEncoder:
+    suffixes: Collection[str] = SKETCH_SUFFIXES
+
+    def __init__(self, model: Path | None = None) -> None:
+        self._model = model
+        segmenter = shared_segmenter(model)
+        self._place_of = {name: place for place, name in enumerate(segmenter.categories)}
+        # A model file does not state the length of its features, so one drawing is tried.
+        (probe, *_) = segmenter.segment(Sketch(np.eye(64, dtype=np.bool_)))
+        self._width = np.size(probe.features)
+        self.record = EncoderRecord(
+            kind="drawings",
+            models=model.name if model else "the shipped segmenter",
+            fingerprint=f"{_METHOD}-{segmenter.fingerprint}",
+            dimensions=len(self._place_of) + self._width + 2 * (_PLACES**2 * self._width + _SHAPE_CELLS**2),
+            file=model and str(model),
+        )
+
+    def prepare(self, data: bytes) -> np.ndarray:
+        pages = read_sketches(data)
+        if len(pages) > MAX_DRAWINGS_IN_A_FILE:
+            raise LimitError(f"{len(pages):,} drawings is over the limit of {MAX_DRAWINGS_IN_A_FILE:,}; split the file")
+        # Files are prepared side by side, so each has one thread.
+        segmenter = shared_segmenter(self._model, 1)
+        return np.stack([self.describe(segmenter.segment(sketch)) for sketch in pages])
+
+    def encode(self, prepared: np.ndarray) -> Vectors:
+        return prepared
+
+    def query(self, sketch: Sketch, words: str) -> Vectors:
+        vector = self.describe(shared_segmenter(self._model).segment(sketch))
+        if words:
+            vector[: len(self._place_of)] += _WORDS_WEIGHT * self._named_in(words)
+        return vector
+
+    def describe(self, segmentation: Segmentation) -> Vectors:
+        """Of unit length, so that a drawing scores 1 against itself; or zeros, for a blank page."""
+        segmentation = segmentation.flattened()
+        if not (objects := views.named_objects(segmentation)):
+            return np.zeros(self.record.dimensions, np.float32)
+        names = np.zeros(len(self._place_of))
+        for found in objects:
+            for name, chance in views.chances(found):
+                names[self._place_of[name]] += chance * (name != OTHERS)
+        looks = unit(np.array([found.features for found in objects]))
+        # Large objects count for more, and many alike for less than their number, or a lawn would drown all else.
+        crowding = (np.maximum(looks @ looks.T, 0) ** 2).sum(axis=1)
+        looks *= np.sqrt(np.sqrt([found.box.width * found.box.height for found in objects]) / crowding)[:, None]
+
+        blocks = [(_NAMES, np.sqrt(names)), (_LOOKS, looks.sum(axis=0))]
+        # Places on the page suit a query that draws only part of a scene; places among the ink, one with other margins.
+        for frame in Box(0, 0, segmentation.width, segmentation.height), _box_round(objects):
+            areas = [views.silhouette(found, frame) for found in objects]
+            places = unit(np.stack([views.coverage(*area, _PLACES) for area in areas]))
+            shape = np.sqrt(np.sum([views.coverage(*area, _SHAPE_CELLS) for area in areas], axis=0))
+            blocks += [(_PLACED_LOOKS, (places.T @ looks).ravel()), (_SHAPE, shape - shape.mean())]
+        return unit(np.concatenate([unit(block) * weight**0.5 for weight, block in blocks]))
+
+    def _named_in(self, words: str) -> Vectors:
+        """The categories that the words name, singular or plural."""
+        places = {name.casefold(): place for name, place in self._place_of.items()}
+        tokens, named = re.findall(r"[\w-]+", words.casefold()), np.zeros(len(places))
+        while tokens:
+            # The longest name first: a hot dog is no dog.
+            for length in range(_LONGEST_NAME, 0, -1):
+                phrase = " ".join(tokens[:length])
+                forms = phrase, phrase.removesuffix("s"), phrase.removesuffix("es"), re.sub("ies$", "y", phrase)
+                if found := [places[name] for name in map(canonical, forms) if name in places]:
+                    named[found[0]] = 1
+                    break
+            del tokens[:length]
+        if not named.any():
+            raise InputError(
+                f"an index of drawings understands only the names of objects, and {words!r} has none; "
+                "for other words, index with `--encoder photos`"
+            )
+        return unit(named)
+
+
+def _box_round(objects: list[SketchObject]) -> Box:
+    boxes = np.array([found.box for found in objects])
+    return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())

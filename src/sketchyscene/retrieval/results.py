@@ -1,0 +1,104 @@
+"""Search results as a list, as JSON lines, or as a page of thumbnails."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from sketchyscene.core.errors import SketchySceneError
+from sketchyscene.formats.read import MAX_FILE_BYTES, read_sketch
+from sketchyscene.formats.records import read_limited
+from sketchyscene.retrieval.store import Hit
+from sketchyscene.retrieval.views import PHOTO_SUFFIXES, decode_picture
+
+VERSION = 1
+_THUMBNAIL = 256
+
+_PAGE_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<title>Search results</title>
+<style>
+body { margin: 1.5rem; font: 15px system-ui, sans-serif; color: #222; background: #fafafa }
+h2 { margin: 2rem 0 .75rem; font-size: 1.1rem; overflow-wrap: anywhere }
+section { display: grid; grid-template-columns: repeat(auto-fill, minmax(190px, 1fr)); gap: 1rem }
+figure { margin: 0 }
+img, .missing { display: block; width: 100%; aspect-ratio: 4 / 3; object-fit: contain; background: #eee }
+.missing { display: grid; place-items: center; color: #666 }
+.query img { outline: 3px solid #2563eb; background: #fff }
+figcaption { margin-top: .4rem; overflow-wrap: anywhere }
+small { color: #666 }
+</style>
+<h1>Search results</h1>
+"""
+
+
+class Result(NamedTuple):
+    """One sketch, and what it found. `page` is None unless its file holds several."""
+
+    query: Path
+    hits: Sequence[Hit]
+    page: int | None = None
+    words: str = ""
+
+
+def as_list(results: Iterable[Result]) -> Iterator[str]:
+    for result in results:
+        yield _title(result) + "\n"
+        for rank, hit in enumerate(result.hits, 1):
+            yield f"{rank:4}  {hit.score:6.3f}  {_label(str(hit.path), hit.page)}\n"
+
+
+def as_json_lines(results: Iterable[Result]) -> Iterator[str]:
+    for result in results:
+        hits = [{"path": str(hit.path), "score": round(hit.score, 5), **_page_field(hit.page)} for hit in result.hits]
+        line = {"version": VERSION, "query": str(result.query), **_page_field(result.page), "hits": hits}
+        yield json.dumps(line) + "\n"
+
+
+def as_page(results: Iterable[Result]) -> Iterator[str]:
+    """One HTML file that holds its own thumbnails, and loads nothing."""
+    yield _PAGE_HEAD
+    for result in results:
+        yield f"<h2>{escape(_title(result))}</h2>\n<section>\n"
+        yield f'<figure class="query">{_thumbnail(result.query, result.page)}<figcaption>Sketch</figcaption></figure>\n'
+        for rank, hit in enumerate(result.hits, 1):
+            link = f'<a href="{escape(hit.path.as_uri())}">{escape(_label(hit.path.name, hit.page))}</a>'
+            caption = f"{rank}. {link} <small>{hit.score:.3f}</small>"
+            yield f"<figure>{_thumbnail(hit.path, hit.page)}<figcaption>{caption}</figcaption></figure>\n"
+        yield "</section>\n"
+
+
+def _page_field(page: int | None) -> dict[str, int]:
+    return {} if page is None else {"page": page}
+
+
+def _title(result: Result) -> str:
+    return _label(str(result.query), result.page) + (f' + "{_label(result.words, None)}"' if result.words else "")
+
+
+def _label(text: str, page: int | None) -> str:
+    """Control codes and bytes that are no text, both of which a file's name may hold, are shown as escapes."""
+    shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return shown if page is None else f"{shown} (page {page})"
+
+
+def _thumbnail(path: Path, page: int | None) -> str:
+    try:
+        if page is None and path.suffix.lower() in PHOTO_SUFFIXES:
+            picture = decode_picture(read_limited(path, MAX_FILE_BYTES), _THUMBNAIL)
+        else:
+            picture = Image.fromarray(~read_sketch(path, page).ink).convert("L")
+    except (SketchySceneError, OSError):
+        return '<div class="missing">Moved or unreadable</div>'
+    picture.thumbnail((_THUMBNAIL, _THUMBNAIL))
+    buffer = BytesIO()
+    picture.save(buffer, "JPEG", quality=85)
+    return f'<img alt="" src="data:image/jpeg;base64,{b64encode(buffer.getvalue()).decode()}">'

@@ -1,0 +1,224 @@
+"""An index on disk: a SQLite catalogue of files, and one flat file of vectors that is mapped rather than read.
+
+A vector is written only to a row that the catalogue does not use, and reaches the disk before the catalogue points
+to it. So a kill at any moment leaves a whole index, short of the last batch.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchyscene.core.errors import InputError
+from sketchyscene.formats.records import Record, parse_record
+from sketchyscene.retrieval.encoder import EncoderRecord, Vectors
+
+VERSION = 1
+CATALOGUE, VECTORS = "catalogue.sqlite", "vectors.bin"
+_WAIT_SECONDS = 60
+_LARGEST_CODE = 127
+_BLOCK_BYTES = 1 << 19
+"""Rows are widened to floats this much at a time, which stays in the processor's cache."""
+
+# Paths are bytes, since a file's name need not be valid text. `page` is 0 for a file of one picture.
+_TABLES = (
+    "CREATE TABLE IF NOT EXISTS header (json TEXT NOT NULL)",
+    "CREATE TABLE IF NOT EXISTS pictures (row INTEGER PRIMARY KEY, path BLOB NOT NULL, page INTEGER NOT NULL, "
+    "size INTEGER NOT NULL, modified INTEGER NOT NULL, digest BLOB NOT NULL)",
+    "CREATE TABLE IF NOT EXISTS free (row INTEGER PRIMARY KEY)",
+    "CREATE INDEX IF NOT EXISTS by_path ON pictures (path)",
+    "CREATE INDEX IF NOT EXISTS by_digest ON pictures (digest)",
+)
+
+
+class Header(Record):
+    version: int = VERSION
+    encoder: EncoderRecord
+
+
+class Stamp(NamedTuple):
+    """What tells, without reading a file, that it has not changed."""
+
+    size: int
+    modified: int
+
+
+class Entry(NamedTuple):
+    """One file, with a vector for each of its pages."""
+
+    path: Path
+    stamp: Stamp
+    digest: bytes
+    vectors: Vectors
+
+
+class Hit(NamedTuple):
+    """A picture that was found. `page` counts from 1, and is None unless the file holds several drawings."""
+
+    path: Path
+    score: float
+    page: int | None = None
+
+
+class Store:
+    """Several threads and processes may search and update one index at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def check_writable(self) -> None:
+        """Refuse a place that holds something else, before any work is done."""
+        if self.folder.exists() and not (self.folder / CATALOGUE).is_file():
+            if not self.folder.is_dir():
+                raise InputError(f"{self.folder}: is a file, and an index is a folder")
+            if (self.folder / VECTORS).exists():
+                raise InputError(f"{self.folder}: holds a {VECTORS} but no index; choose another folder")
+
+    def encoder(self) -> EncoderRecord | None:
+        """What made the vectors, or None if there is no index here yet."""
+        if not (self.folder / CATALOGUE).is_file():
+            return None
+        with self._transaction() as catalogue:
+            has_tables = catalogue.execute("SELECT 1 FROM sqlite_master").fetchone()
+            return self._encoder(catalogue) if has_tables else None
+
+    def reset(self, encoder: EncoderRecord) -> None:
+        """Begin an empty index, in place of any that is here."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / CATALOGUE).touch()
+        with self._transaction(write=True) as catalogue:
+            for statement in (*_TABLES, "DELETE FROM header", "DELETE FROM pictures", "DELETE FROM free"):
+                catalogue.execute(statement)
+            catalogue.execute("INSERT INTO header VALUES (?)", [Header(encoder=encoder).model_dump_json()])
+        with self._transaction(write=True) as catalogue, (self.folder / VECTORS).open("ab") as file:
+            file.truncate(_row_count(catalogue) * _row_type(encoder).itemsize)
+
+    def rename_encoder(self, encoder: EncoderRecord) -> None:
+        """Note that the same model now lies elsewhere."""
+        with self._transaction(encoder, write=True) as catalogue:
+            catalogue.execute("UPDATE header SET json = ?", [Header(encoder=encoder).model_dump_json()])
+
+    def __len__(self) -> int:
+        with self._transaction() as catalogue:
+            return int(_row_count(catalogue) - catalogue.execute("SELECT count(*) FROM free").fetchone()[0])
+
+    def stamps(self) -> dict[str, Stamp]:
+        with self._transaction() as catalogue:
+            rows = catalogue.execute("SELECT path, size, modified FROM pictures WHERE page < 2")
+            return {os.fsdecode(path): Stamp(size, modified) for path, size, modified in rows}
+
+    def holds(self, path: Path) -> bool:
+        with self._transaction() as catalogue:
+            return bool(catalogue.execute("SELECT 1 FROM pictures WHERE path = ?", [os.fsencode(path)]).fetchone())
+
+    def with_content(self, digest: bytes, encoder: EncoderRecord) -> tuple[Path, Vectors] | None:
+        """A file that had these very bytes when it was indexed, and its vectors."""
+        with self._transaction(encoder) as catalogue:
+            if not (found := catalogue.execute("SELECT path FROM pictures WHERE digest = ?", [digest]).fetchone()):
+                return None
+            rows = [row for (row,) in catalogue.execute("SELECT row FROM pictures WHERE path = ? ORDER BY page", found)]
+            stored = self._mapped(catalogue, encoder)[rows]
+            return Path(os.fsdecode(found[0])), stored["codes"] * stored["scale"][:, None]
+
+    def put(self, entries: Sequence[Entry], encoder: EncoderRecord) -> None:
+        """Add files, each in place of what was known of its path."""
+        with self._transaction(encoder, write=True) as catalogue, (self.folder / VECTORS).open("r+b") as file:
+            self._mapped(catalogue, encoder)  # refuses a file that was cut short, rather than padding it with zeros
+            needed, end = sum(len(entry.vectors) for entry in entries), _row_count(catalogue)
+            # Taken before this batch frees any row: those stay in use until it commits.
+            free = catalogue.execute("SELECT row FROM free LIMIT ?", [needed]).fetchall()
+            catalogue.executemany("DELETE FROM free WHERE row = ?", free)
+            rows = iter([row for (row,) in free] + list(range(end, end + needed)))
+            _forget(catalogue, (entry.path for entry in entries))
+            for path, stamp, digest, vectors in entries:
+                for page, stored in enumerate(_quantised(vectors, encoder), len(vectors) > 1):
+                    row = next(rows)
+                    file.seek(row * stored.nbytes)
+                    file.write(stored.tobytes())
+                    values = (row, os.fsencode(path), page, *stamp, digest)
+                    catalogue.execute("INSERT INTO pictures VALUES (?, ?, ?, ?, ?, ?)", values)
+            file.flush()
+            os.fsync(file.fileno())
+
+    def remove(self, paths: Iterable[str | Path]) -> None:
+        with self._transaction(write=True) as catalogue:
+            _forget(catalogue, paths)
+
+    def nearest(self, query: Vectors, count: int, encoder: EncoderRecord) -> list[Hit]:
+        """The pictures whose vectors have the largest products with the query, best first. Exact."""
+        with self._transaction(encoder) as catalogue:
+            scores = _products(self._mapped(catalogue, encoder), query.astype(np.float32))
+            free = [row for (row,) in catalogue.execute("SELECT row FROM free")]
+            scores[free] = -np.inf
+            if not (count := min(count, len(scores) - len(free))):
+                return []
+            hits = []
+            for row in np.argpartition(-scores, count - 1)[:count].tolist():
+                path, page = catalogue.execute("SELECT path, page FROM pictures WHERE row = ?", [row]).fetchone()
+                hits.append(Hit(Path(os.fsdecode(path)), float(scores[row]), page or None))
+        return sorted(hits, key=lambda hit: (-hit.score, hit.path, hit.page))
+
+    def _encoder(self, catalogue: sqlite3.Connection) -> EncoderRecord:
+        (text,) = catalogue.execute("SELECT json FROM header").fetchone() or ("",)
+        return parse_record(Header, text, f"the index {self.folder}", version=VERSION).encoder
+
+    def _mapped(self, catalogue: sqlite3.Connection, encoder: EncoderRecord) -> np.ndarray:
+        count, row_type, path = _row_count(catalogue), _row_type(encoder), self.folder / VECTORS
+        if not count:
+            return np.zeros(0, row_type)
+        if not path.is_file() or path.stat().st_size < count * row_type.itemsize:
+            raise InputError(f"{path}: missing or cut short; run `sketchyscene index --force` to rebuild the index")
+        return np.asarray(np.memmap(path, row_type, "r", shape=count))
+
+    @contextmanager
+    def _transaction(self, encoder: EncoderRecord | None = None, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """With `encoder`, it first makes sure that nobody has rebuilt the index with another."""
+        catalogue = None
+        try:
+            address = f"{(self.folder / CATALOGUE).absolute().as_uri()}?mode=rw"
+            catalogue = sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)
+            catalogue.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if encoder and not self._encoder(catalogue).matches(encoder):
+                raise InputError(f"{self.folder}: was rebuilt with another encoder meanwhile; open it again")
+            yield catalogue
+            catalogue.execute("COMMIT")
+        except sqlite3.Error as error:
+            raise InputError(f"{self.folder}: the index cannot be used ({error})") from error
+        finally:
+            if catalogue:
+                catalogue.close()
+
+
+def _row_count(catalogue: sqlite3.Connection) -> int:
+    ends = (catalogue.execute(f"SELECT max(row) + 1 FROM {table}").fetchone()[0] for table in ("pictures", "free"))
+    return int(max(end or 0 for end in ends))
+
+
+def _forget(catalogue: sqlite3.Connection, paths: Iterable[str | Path]) -> None:
+    keys = [(os.fsencode(path),) for path in paths]
+    catalogue.executemany("INSERT INTO free SELECT row FROM pictures WHERE path = ?", keys)
+    catalogue.executemany("DELETE FROM pictures WHERE path = ?", keys)
+
+
+def _row_type(encoder: EncoderRecord) -> np.dtype:
+    return np.dtype([("scale", "<f4"), ("codes", "i1", (encoder.dimensions,))])
+
+
+def _quantised(vectors: Vectors, encoder: EncoderRecord) -> np.ndarray:
+    rows = np.zeros(len(vectors), _row_type(encoder))
+    rows["scale"] = np.abs(vectors).max(axis=1) / _LARGEST_CODE
+    rows["codes"] = np.rint(vectors / np.where(rows["scale"], rows["scale"], 1)[:, None])
+    return rows
+
+
+def _products(rows: np.ndarray, query: Vectors) -> Vectors:
+    codes, scores = rows["codes"], np.empty(len(rows), np.float32)
+    step = max(_BLOCK_BYTES // query.nbytes, 1)
+    for start in range(0, len(rows), step):
+        np.matmul(codes[start : start + step].astype(np.float32), query, out=scores[start : start + step])
+    scores *= rows["scale"]
+    return scores

@@ -1,0 +1,1 @@
+"""Training the paper's triplet ranking network on pairs of a sketch and a picture."""
