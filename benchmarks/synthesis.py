@@ -64,10 +64,8 @@ def in_one_process(pack: Path | None) -> None:
     training = synth(5 * SAMPLE, recipe="training", split="train", library=open_library(*[pack] if pack else []))
     start = time.perf_counter()
     objects = sum(len(sample.truth) for sample in training)
-    seconds = time.perf_counter() - start
-    print(
-        f"training preset, one core: {len(training) / seconds:.0f} scenes a second, {objects / len(training):.1f} objects each"
-    )
+    rate = len(training) / (time.perf_counter() - start)
+    print(f"training preset on one core: {rate:.0f} scenes a second, of {objects / len(training):.1f} objects each")
 
 
 def main() -> None:

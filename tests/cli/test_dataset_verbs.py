@@ -11,6 +11,8 @@ from sketchyscene.formats.scene import save_scene
 from sketchyscene.synthesis.compose import compose
 from tests.scene_examples import put, square
 
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools.mask")
+
 
 def test_synth_vary_convert_stats_and_check(command, tmp_path):
     made, varied, shards = tmp_path / "made", tmp_path / "varied", tmp_path / "shards"
@@ -44,7 +46,6 @@ def test_a_lone_scene_is_varied_within_its_own_split(command, tmp_path):
     assert open_dataset(tmp_path / "out").counts == {"val": 4}
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_render(command, tmp_path):
     save_scene(Scene(40, 40, (put(1, square()), put(2, square(), 10, 10, "dog"))), tmp_path / "two.json")
     assert command("render", tmp_path / "two.json", "-o", tmp_path / "out").status == 0

@@ -31,6 +31,8 @@ from tests.scene_examples import put, scenes, square
 
 FORMATS = ["sketchyscene", "coco", "webdataset"]
 JPEG = cv2.imencode(".jpg", np.zeros((8, 8, 3), np.uint8))[1].tobytes()
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools.mask")
+
 SMALL = synth(6, recipe=PRESETS["paper"].changed(size=160))
 
 
@@ -89,6 +91,14 @@ def test_archives_round_trip(tmp_path, name, format):
         list(open_dataset(tmp_path / f"cut-{name}"))
 
 
+@pytest.mark.parametrize(
+    ("format", "file"), [("coco", "annotations/instances_val.json"), ("webdataset", "val-000000.tar")]
+)
+def test_one_file_of_a_dataset_opens_alone(tmp_path, format, file):
+    write_dataset(SMALL, tmp_path, format)
+    assert_same(SMALL[2:3], open_dataset(tmp_path / file))
+
+
 def test_scipy_and_pillow_read_the_authors_layout(folder):
     sample = SMALL[1]
     drawing = Image.open(folder / "test/DRAWING_GT/L0_sample1.png")
@@ -101,7 +111,6 @@ def test_scipy_and_pillow_read_the_authors_layout(folder):
     assert "sketchyscene: MIT" in (folder / "CREDITS.txt").read_text()
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_pycocotools_scores_the_truth_against_itself_at_100(tmp_path):
     write_dataset(SMALL, tmp_path, "coco")
     truth = COCO(str(tmp_path / "annotations/instances_train.json"))

@@ -190,7 +190,7 @@ def _strokes(lines: Lines) -> Strokes:
     ink = np.zeros((256 // _SILHOUETTE_SHRINK,) * 2, np.uint8)
     cv2.polylines(ink, small, False, 1)
     silhouette = [polygon * _SILHOUETTE_SHRINK - 0.5 for polygon in outlines(enclosed(ink > 0, _SILHOUETTE_GAP))]
-    return Strokes.framed([line.astype(np.float64) for line in lines], silhouette, pen=3)[0]
+    return Strokes.framed(lines, silhouette, pen=3)[0]
 
 
 def packed_ink(ink: Mask) -> bytes:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchyscene.core.errors import InputError
-from sketchyscene.core.geometry import Mask, Points
+from sketchyscene.core.geometry import Mask, Pixels, Points
 
 Path = TypeVar("Path")
 
@@ -103,16 +103,23 @@ class Strokes(_ComparedByContent):
 
     @classmethod
     def framed(
-        cls, lines: Sequence[Points], silhouette: Sequence[Points] = (), solids: Sequence[Points] = (), pen: float = 2.0
+        cls,
+        lines: Sequence[Points | Pixels],
+        silhouette: Sequence[Points] = (),
+        solids: Sequence[Points] = (),
+        pen: float = 2.0,
     ) -> "tuple[Strokes, tuple[float, float]]":
         """Put paths into the tightest frame. Also gives where that frame's corner was."""
         if not len(lines) + len(solids):
             raise InputError("strokes need at least one path")
-        points = np.concatenate([*lines, *solids])
-        corner = points.min(axis=0)
-        width, height = np.maximum(points.max(axis=0) - corner, 1).round(_DECIMALS).tolist()
-        moved = [tuple((path - corner).round(_DECIMALS) for path in paths) for paths in (lines, silhouette, solids)]
-        return cls(width, height, moved[0], moved[1], moved[2], pen), (float(corner[0]), float(corner[1]))
+        paths = [*lines, *solids, *silhouette]
+        ends = list(accumulate(map(len, paths), initial=0))
+        points, inked = np.concatenate(paths, dtype=np.float64), len(lines) + len(solids)
+        x, y = points[: ends[inked]].min(axis=0).tolist()
+        points = (points - (x, y)).round(_DECIMALS)
+        width, height = np.maximum(points[: ends[inked]].max(axis=0), 1).tolist()
+        moved = tuple(points[start:stop] for start, stop in pairwise(ends))
+        return cls(width, height, moved[: len(lines)], moved[inked:], moved[len(lines) : inked], pen), (x, y)
 
     @property
     def paths(self) -> tuple[Points, ...]:

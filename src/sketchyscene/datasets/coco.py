@@ -20,8 +20,9 @@ from sketchyscene.core.geometry import Mask
 from sketchyscene.core.scene import SPLITS, Split
 from sketchyscene.core.segmentation import MAX_OBJECTS, Naming, Segmentation
 from sketchyscene.core.sketch import Sketch
-from sketchyscene.datasets.archives import Member
+from sketchyscene.datasets.archives import Member, list_members
 from sketchyscene.datasets.parts import (
+    MANIFEST,
     Layout,
     Listing,
     Manifest,
@@ -122,6 +123,20 @@ def _write_annotations(folder: Path, lines: Mapping[Split, Iterable[str]]) -> No
 LAYOUT = Layout(
     _write_shard, _write_annotations, shard_size=50, claims=(*SPLITS, "annotations", "references", "scenes")
 )
+
+
+def with_its_pictures(file: Path) -> Members | None:
+    """For an annotation file that is named alone: it, and all but the other annotation files of its dataset."""
+    if not (file.is_file() and _ANNOTATION_FILE.fullmatch(file.name)):
+        return None
+    folder = file.absolute().parent
+    root = folder.parent if folder.name == "annotations" else folder
+    own = file.absolute().relative_to(root).as_posix()
+    return {
+        name: member
+        for name, member in list_members(root).items()
+        if name == own or not (_ANNOTATION_FILE.fullmatch(name) or name == MANIFEST)
+    }
 
 
 def list_scenes(members: Members, manifest: Manifest | None, wanted: Split | None) -> Listing | None:

@@ -51,6 +51,8 @@ def open_dataset(
 def list_dataset(
     path: Path, wanted: Split | None = None, pictures: str | PathLike[str] | None = None
 ) -> tuple[Listing, Members]:
+    if (members := coco.with_its_pictures(path)) and (listing := coco.list_scenes(members, None, wanted)):
+        return listing, members
     members = list_members(path)
     manifest = _manifest(members)
     for layout in (authors, shards, coco):

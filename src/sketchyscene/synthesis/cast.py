@@ -15,7 +15,7 @@ from sketchyscene.synthesis.recipe import Manner
 from sketchyscene.synthesis.themes import THEMES, WEATHER, Theme
 from sketchyscene.synthesis.traits import NEEDS_HOST, PERCHES, WALL_DECOR, traits_of
 
-_COUNT_SPREAD = 0.63
+_COUNT_SPREAD = 0.645
 """The standard deviation of the logarithm of a scene's object count."""
 _FILLER_FROM = (9, 20, 36)
 """Scenes with this many objects have one, two and three kinds of filler."""
@@ -74,23 +74,24 @@ def choose_cast(random: Random, manner: Manner, theme: Theme, count: int, vocabu
     for name in theme.core[: max(count - 1, 0)]:
         enlist(name)
     enlist_one(newcomers if newcomers and random.random() < _NEWCOMERS else theme.objects)
-    if not theme.core:
+    for _ in range(0 if theme.core else 1 + (count > 5)):
         enlist_one(theme.field)
     if theme.outdoors and stray < 1 and random.random() < manner.scenery:
         skies = [sky for sky in WEATHER if all(name in usable for name in sky)]
         sky = random.choices(skies, [WEATHER[sky] for sky in skies])[0] if skies else ()
         cast.update(name for name in sky[: count - len(cast)] if name not in cast)
     for kinds, crowd in enumerate(_FILLER_FROM, 1):
-        if count >= crowd and len(cast.keys() & theme.filler) < kinds:
+        if count >= crowd and random.random() >= manner.roughness and len(cast.keys() & theme.filler) < kinds:
             enlist_one(theme.filler)
     for _ in range(classes - len(cast)):
         enlist_one(theme.objects if random.random() < 0.55 else theme.field)
     if not cast:
         cast[random.choice(strays)] = 1
+    contrast = max(1 - manner.roughness, 0)  # a rough scene repeats anything, and not mostly grass
     while cast.total() < count:
         if open_to := [name for name in cast if cast[name] < most(name) and _may_repeat(name, cast)]:
             # Each repeat makes the next less likely, so that no one class takes over.
-            weights = [traits_of(name).plenty * (1 - cast[name] / most(name)) for name in open_to]
+            weights = [traits_of(name).plenty ** contrast * (1 - cast[name] / most(name)) for name in open_to]
             cast[random.choices(open_to, weights)[0]] += 1
         elif spare := [name for name in theme.filler if name in usable and name not in cast]:
             cast[spare[0]] = 1

@@ -22,8 +22,8 @@ from sketchyscene.synthesis.roughen import roughened, shaded
 from sketchyscene.synthesis.themes import THEMES
 from sketchyscene.synthesis.traits import TURNABLE, WALL_DECOR
 
-_SMALL_OBJECT = 0.11
-"""Below this share of the page, a tidy scene uses a finer pen."""
+_SMALL_OBJECT, _TINY_OBJECT = 0.11, 0.045
+"""Below these shares of the page, a tidy scene uses ever finer pens."""
 
 
 class Composer:
@@ -133,6 +133,8 @@ class _Inker:
                 drawing = roughened(drawing, self.rng, rough, self.smooth)
             elif random.random() < 0.15:
                 warp = Warp.of(self.rng.normal(0, 0.08 * rough, (3, 3, 2)))
+        elif max(prop.width, prop.height) < _TINY_OBJECT:
+            pen = min(pen, max(round(self.recipe.size / 750), 1))
         elif max(prop.width, prop.height) < _SMALL_OBJECT or prop.category in ("people", "fence"):
             pen = min(pen, max(round(self.recipe.size / 375), 1))
         renamed = self.recipe.names == "paper" and prop.category in WALL_DECOR

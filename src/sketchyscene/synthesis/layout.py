@@ -72,7 +72,7 @@ class Stage:
         if "ocean" in cast:
             self.horizon, self.sea = random.uniform(0.34, 0.42), random.uniform(0.3, 0.38)
         area = sum(self._size(name) ** 2 * self._usual_scale(name) ** 2 * count for name, count in cast.items())
-        largest = (1.35 if self.outdoors else 1.65) / max(self.contrast, 0.5)
+        largest = (1.35 if self.outdoors else 1.45) / max(self.contrast, 0.5)
         self.zoom = min(math.sqrt(random.choice(self.manner.fill) / area), largest)
         if "apple" in cast:
             self.tree_form = "leafy"
@@ -270,7 +270,9 @@ class Stage:
         """Add a prop at the best of the proposed spots. A repeat for which there is no room is left out."""
         name = component.category
         fixed_order = _SKY_ORDERS.get(name, _ZONE_ORDERS.get(zone)) if zone != "ground" else None
-        others = [prop for prop in self.props if prop.host is host] if host else self.props
+        others = self.props
+        if host:
+            others = [prop for prop in others if prop.host is host or (host.zone == "flat" and prop is not host)]
         best: tuple[float, float, Prop] | None = None
         for attempt in range(_MORE_TRIES):
             x, bottom, scale = propose()

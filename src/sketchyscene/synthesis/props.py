@@ -61,8 +61,8 @@ def judge(
         covered = across * down / (farther.width * farther.height)
         fault += max(covered - allowed - 0.5 * (farther.zone == "backdrop" != prop.zone), 0) * 3
         occlusions += _GLIMPSE < covered < allowed and farther.zone != "flat"
-        if farther.component.facing and covered > _AT_FEET:
-            # Creatures and vehicles are the subject, so keep them in sight.
+        if (farther.component.facing or farther.category == "house") and covered > _AT_FEET:
+            # Creatures, vehicles and houses are the subject, so keep them in sight.
             fault += (covered - _AT_FEET) * max(1 - manner.roughness, 0) / 2
         if loose or prop.host:
             continue

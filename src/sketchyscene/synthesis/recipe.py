@@ -57,7 +57,7 @@ class Manner(Record):
     disorder: Share = 0
     scenery: Share = 0.92
     ground_line: Share = 0.85
-    overlap: Shares = (0.28, 0.34, 0.4)
+    overlap: Shares = (0.3, 0.36, 0.42)
     occlusion: Share = 1
     huddle: Shares = (0.3,)
     interplay: Share = 0
@@ -121,9 +121,9 @@ class Recipe(Record):
 
 _FREEHAND = Manner(
     weight=6,
-    objects=(1, 5, 24),
-    variety=1.8,
-    stray=(0.05, 0.05, 0.3, 0.3, 1),
+    objects=(1, 7, 30),
+    variety=2.4,
+    stray=(0.05, 0.1, 0.3, 0.3, 0.6, 1, 1),
     disorder=0.25,
     scenery=0.45,
     ground_line=0.18,
@@ -144,8 +144,8 @@ _FREEHAND = Manner(
 _COLLAGE = _FREEHAND.model_copy(
     update={
         "weight": 4,
-        "objects": (3, 12, 60),
-        "stray": (0.03, 0.03, 0.03, 0.03, 0.3, 1),
+        "objects": (3, 14, 60),
+        "stray": (0.05, 0.05, 0.1, 0.3, 0.6, 1),
         "disorder": 0.1,
         "scenery": 0.8,
         "overlap": (0.1, 0.25, 0.4, 0.6),

@@ -61,8 +61,8 @@ THEMES: dict[str, Theme] = {
     ),
     "farm": _outdoors(
         "",
-        "house house house fence fence fence tree tree mountain grass barn barn windmill pond",
-        "cow cow cow horse horse sheep sheep sheep pig pig chicken chicken chicken duck duck dog people bucket tractor",
+        "house house house fence fence fence tree tree mountain grass barn barn windmill pond bucket",
+        "cow cow cow horse horse sheep sheep sheep pig pig chicken chicken chicken duck duck dog people tractor",
     ),
     "park": _outdoors(
         "tree",
@@ -90,8 +90,8 @@ THEMES: dict[str, Theme] = {
         "campfire mushroom hedgehog owl",
     ),
     "dining room": _indoors(
-        "table chair",
-        "window window picture_frame clock house_plant dresser stove sink",
+        "table chair dinnerware window",
+        "picture_frame clock house_plant dresser stove sink",
         "people people people cup cup dinnerware dinnerware dinnerware bottle apple banana grape cat dog cake teapot "
         "bread vase pizza candle fork spoon wine_glass",
         scarce="",

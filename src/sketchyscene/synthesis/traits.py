@@ -138,7 +138,7 @@ PERCHES: dict[str, tuple[Perch, ...]] = {
         Perch(_SEA_LIFE, (0.1, 0.9), (0.45, 0.85), anchor=0.5, room=9),
     ),
     "bench": (Perch(_PEOPLE, (0.25, 0.75), (0.54, 0.54), _SEAT, chance=0.5, room=2, form="seated"),),
-    "chair": (Perch(_PEOPLE, (0.55, 0.6), (0.56, 0.56), _SEAT, chance=0.6, form="seated"),),
+    "chair": (Perch(_PEOPLE, (0.55, 0.6), (0.56, 0.56), _SEAT, chance=0.85, form="seated"),),
     "sofa": (
         Perch(_PEOPLE, (0.28, 0.72), (0.58, 0.58), _SEAT, chance=0.6, room=2, form="seated"),
         Perch(words("pillow cat dog teddy-bear book"), (0.27, 0.73), (0.55, 0.58), chance=0.6, room=2),
