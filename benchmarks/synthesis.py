@@ -30,13 +30,13 @@ PAPER_SCENES = 29_056
 SAMPLE = 300
 
 
-def run_command(count: int, out: Path) -> tuple[float, float]:
-    """Seconds, and the peak megabytes of the largest process."""
+def run_command(count: int, out: Path) -> tuple[float, float, float]:
+    """Seconds, the peak megabytes of the largest process, and the processor seconds of all."""
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-m", "sketchyscene", "synth", "-n", str(count), "-o", out])
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime
 
 
 def writing_alone(folder: Path, seed: int) -> tuple[float, float]:
@@ -78,8 +78,10 @@ def main() -> None:
         folder = Path(name)
         # The commands come first: a child's peak memory starts from its parent's.
         small, large = (run_command(scenes, folder / str(scenes)) for scenes in (count // 10, count))
-        for scenes, (seconds, megabytes) in ((count // 10, small), (count, large)):
-            print(f"{scenes:,} scenes on {cores} cores: {seconds:.1f} s, {megabytes:.0f} MB in the largest process")
+        for scenes, (seconds, megabytes, busy) in ((count // 10, small), (count, large)):
+            print(
+                f"{scenes:,} scenes on {cores} cores: {seconds:.1f} s ({busy:.1f} s of CPU), {megabytes:.0f} MB at most"
+            )
         print(f"ten times the scenes: {large[0] / small[0]:.1f} times the time, {large[1] / small[1]:.2f} the memory")
         print(f"the paper's {PAPER_SCENES:,} at that rate: {large[0] / count * PAPER_SCENES:.0f} s")
         timings = list(parallel_map(partial(writing_alone, folder), range(cores)))
