@@ -247,7 +247,7 @@ def test_stroke_files(tmp_path):
         open_dataset(tmp_path)[0]
 
 
-def test_usketch_records(tmp_path):
+def test_usketch_records(tmp_path, command):
     picture = np.full((40, 40), 255, np.uint8)
     picture[4:36, 4:8] = 0
     (tmp_path / "pictures/street_lamp").mkdir(parents=True)
@@ -264,6 +264,8 @@ def test_usketch_records(tmp_path):
     (sample,) = open_dataset(tmp_path)
     assert [found.box for found in sample.truth] == [(208, 108, 264, 116), (264, 108, 272, 172)]
     assert sample.notes[2].aligned
+    assert command("render", tmp_path / "task.json", "-o", tmp_path / "task.png").status == 0
+    assert np.array_equal(~np.asarray(Image.open(tmp_path / "task.png")), sample["ink"])
     (tmp_path / "pictures/street_lamp").rename(tmp_path / "pictures/cat")
     with pytest.raises(InputError, match=r"task\.json.*street_lamp/1\.png"):
         read_usketch(tmp_path / "task.json")

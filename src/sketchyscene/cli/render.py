@@ -1,4 +1,5 @@
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,7 @@ from sketchyscene.cli._options import Cluster, Force, Workers
 from sketchyscene.core.errors import InputError
 
 if TYPE_CHECKING:
+    from sketchyscene.datasets import usketch
     from sketchyscene.jobs.inputs import Input
     from sketchyscene.rendering.render import Rendering
 
@@ -52,6 +54,14 @@ def render(
         write_picture(out, ~job.render(scenes[0]).sketch.ink)
 
 
+@lru_cache(maxsize=4)
+def _pictures_in(folder: Path) -> "usketch.Pictures":
+    """Listed once, and not again for each record."""
+    from sketchyscene.datasets.usketch import Pictures
+
+    return Pictures(folder)
+
+
 @dataclass(frozen=True)
 class _Job:
     line_width: float | None
@@ -62,7 +72,10 @@ class _Job:
         from sketchyscene.formats.scene import load_scene
         from sketchyscene.rendering.render import render
 
-        scene = usketch.read_usketch(path, self.pictures) if usketch.is_record(path) else load_scene(path)
+        is_record = usketch.is_record(path)
+        scene = (
+            usketch.read_usketch(path, _pictures_in(self.pictures or path.parent)) if is_record else load_scene(path)
+        )
         if self.line_width:
             scene = scene.with_items(replace(item, line_width=self.line_width) for item in scene)
         return render(scene)

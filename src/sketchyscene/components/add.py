@@ -14,7 +14,6 @@ from urllib.parse import quote
 from urllib.request import urlopen
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sketchyscene.components.component import Source, split_of
 from sketchyscene.components.cutting import cut_objects, look_of
@@ -118,7 +117,7 @@ class _Seen:
 
     def __init__(self, drawings: Iterable[Packed]) -> None:
         self._keys: set[str] = set()
-        self._looks: dict[str, list[NDArray[np.float32]]] = defaultdict(list)
+        self._looks: dict[str, bytearray] = defaultdict(bytearray)  # grows in place, and is read as a matrix
         for drawing in drawings:
             self.add(drawing)
 
@@ -130,9 +129,10 @@ class _Seen:
         if not isinstance(drawing.content, bytes):
             return True
         look, looks = look_of(unpacked_ink(drawing.content)), self._looks[drawing.category]
-        if looks and (np.array(looks) @ np.stack([look.ravel(), look[:, ::-1].ravel()], axis=1)).max() > _SAME_LOOK:
+        both_ways = np.stack([look.ravel(), look[:, ::-1].ravel()], axis=1)
+        if (np.frombuffer(looks, look.dtype).reshape(-1, look.size) @ both_ways).max(initial=0) > _SAME_LOOK:
             return False
-        looks.append(look.ravel())
+        looks.extend(look.tobytes())
         return True
 
 

@@ -89,7 +89,7 @@ def _single_files(members: Members, pictures: Path) -> Listing:
         elif stroke_files.MARK in text:
             listing.entries.append(stroke_files.entry(member))
         elif usketch.MARK in text:
-            components = components or usketch.Pictures(list_members(pictures))
+            components = components or usketch.Pictures(pictures)
             listing.entries.append(usketch.entry(member, components))
         elif name.lower().endswith(".json"):
             # It may be a scene cut short before its mark, and must not go missing in silence.

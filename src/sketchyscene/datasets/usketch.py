@@ -19,7 +19,7 @@ from sketchyscene.core.errors import InputError
 from sketchyscene.core.scene import MAX_ITEMS, Item, Provenance, Scene
 from sketchyscene.core.transform import Affine
 from sketchyscene.datasets.archives import MAX_FILE_BYTES, Member, list_members
-from sketchyscene.datasets.parts import Members, split_in
+from sketchyscene.datasets.parts import split_in
 from sketchyscene.datasets.sample import Entry, Sample
 from sketchyscene.formats.pictures import PICTURE_SUFFIXES
 from sketchyscene.formats.read import read_sketch
@@ -63,11 +63,11 @@ _Record = RootModel[Annotated[list[_Placement], Field(max_length=MAX_ITEMS)]]
 
 
 class Pictures:
-    """Component pictures, found by the end of their address."""
+    """The component pictures of a folder or archive, found by the end of their address."""
 
-    def __init__(self, members: Members) -> None:
+    def __init__(self, folder: Path) -> None:
         self._by_name: dict[str, list[Member]] = defaultdict(list)
-        for name, member in members.items():
+        for name, member in list_members(folder).items():
             if PurePosixPath(name).suffix.lower() in PICTURE_SUFFIXES:
                 self._by_name[PurePosixPath(name).name].append(member)
 
@@ -94,11 +94,13 @@ def is_record(path: Path) -> bool:
     return path.is_file() and MARK in read_limited(path, MAX_FILE_BYTES)
 
 
-def read_usketch(path: str | PathLike[str], pictures: str | PathLike[str] | None = None) -> Scene:
+def read_usketch(path: str | PathLike[str], pictures: str | PathLike[str] | Pictures | None = None) -> Scene:
     """A record as a Scene. `pictures` is the folder or archive of components; by default the record's own folder."""
     (member,) = list_members(Path(path)).values()
     record = _parse(member)
-    return _scene(member, record, Pictures(list_members(Path(pictures or Path(path).parent))).named_by(record))
+    if not isinstance(pictures, Pictures):
+        pictures = Pictures(Path(pictures or Path(path).parent))
+    return _scene(member, record, pictures.named_by(record))
 
 
 def entry(member: Member, pictures: Pictures) -> Entry:
