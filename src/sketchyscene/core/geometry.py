@@ -3,6 +3,7 @@
 Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1), so its centre is at (x + 0.5, y + 0.5).
 """
 
+import math
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -48,6 +49,11 @@ class Box(NamedTuple):
         """This box with a margin, kept inside a picture of the given size."""
         x0, y0, x1, y1 = self
         return Box(max(x0 - margin, 0), max(y0 - margin, 0), min(x1 + margin, width), min(y1 + margin, height))
+
+    def scaled(self, factor: float) -> "Box":
+        """The smallest box that holds this one in a resized picture."""
+        x0, y0, x1, y1 = (side * factor for side in self)
+        return Box(math.floor(x0), math.floor(y0), math.ceil(x1), math.ceil(y1))
 
     def overlap(self, other: "Box") -> int:
         """The number of pixels in both boxes."""

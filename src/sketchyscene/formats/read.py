@@ -1,5 +1,6 @@
 """Any source of drawings, as sketches. A file's content says what it is, never its name."""
 
+import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -151,13 +152,14 @@ def _bitmap_contents(data: bytes) -> _Contents:
 
 
 def _json_contents(data: bytes) -> _Contents:
-    rows = [row for row in data.splitlines() if row.strip()]
-    if len(rows) == 1 or not _is_json(rows[0]):
-        rows = [data]
+    text = data.decode(json.detect_encoding(data), errors="replace")  # only the numbers matter
+    rows = [row for row in text.split("\n") if row.strip()]
+    if len(rows) <= 1 or not _is_json(rows[0]):
+        rows = [text]
     return _check_count(len(rows), MAX_ROWS, "rows"), lambda index: sketch_from_strokes(parse_json(rows[index]))
 
 
-def _is_json(text: bytes) -> bool:
+def _is_json(text: str) -> bool:
     try:
         parse_json(text)
     except InputError:
@@ -184,4 +186,6 @@ def _from_array(array: np.ndarray) -> Sketch:
             f"an array of {array.dtype} {array.shape} is no picture: give (height, width), with 3 or 4 channels last"
         )
     pictures.check_size(array.shape[1], array.shape[0])
+    if array.dtype == np.uint8 and array.max() == 1:  # a mask, not a black picture
+        array = array * 255
     return find_ink(Image.fromarray(pictures.eight_bits(array)))

@@ -25,7 +25,7 @@ class NoStrokesError(InputError):
     """Well-formed data that holds something other than strokes."""
 
 
-def parse_json(text: bytes) -> Any:
+def parse_json(text: str | bytes) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import log_softmax, softmax
 
 from sketchyscene.core.geometry import Indices
 from sketchyscene.inference.dots import Dots
@@ -24,8 +25,10 @@ class Found(NamedTuple):
 
 class Look(NamedTuple):
     found: Found
-    turn_chances: Floats
-    """For 0 to 3 anticlockwise quarter turns, the probability that it sets the ink upright."""
+    turn_odds: Floats
+    """For 0 to 3 anticlockwise quarter turns, the log-probability that it sets the ink upright."""
+    confidence: float
+    """The mean probability of the objects' best names."""
     object_size: float
     """The usual object's longer side, as a share of the ink's."""
     pen: float
@@ -37,9 +40,12 @@ def look(model: Model, dots: Dots) -> Look:
     said = model(frame.tokens)
     groups = group(frame, said, model.info)
     features = means(said.features, groups)
-    found = Found(groups[frame.query_of_dot], features, product(features, said.category_weight) + said.category_bias)
-    odds = np.exp(said.turn_scores - said.turn_scores.max())
+    scores = product(features, said.category_weight) + said.category_bias
     boxes = predicted_boxes(np.zeros((len(groups), 2), np.float32), said.reach)
     return Look(
-        found, odds / odds.sum(), float(np.median((boxes[:, 2:] - boxes[:, :2]).max(axis=1))) / frame.span, frame.pen
+        Found(groups[frame.query_of_dot], features, scores),
+        turn_odds=log_softmax(said.turn_scores),
+        confidence=float(np.average(softmax(scores, axis=1).max(axis=1), weights=np.sqrt(np.bincount(groups)))),
+        object_size=float(np.median((boxes[:, 2:] - boxes[:, :2]).max(axis=1))) / frame.span,
+        pen=frame.pen,
     )

@@ -12,7 +12,7 @@ from sketchyscene.core.errors import InputError
 from sketchyscene.core.segmentation import Guess, Naming
 from sketchyscene.inference.model import ModelInfo
 
-UNSURE_BELOW = 0.4
+UNSURE_BELOW = 0.5
 _ALTERNATIVES = 4
 _LEAST_SHARE = 0.1
 """If the allowed names have less than this of the probability between them, the object is probably none of them."""

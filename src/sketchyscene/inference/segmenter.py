@@ -17,10 +17,10 @@ from sketchyscene.formats.strokes import stroke_numbers
 from sketchyscene.inference.clutter import dust, page_frame
 from sketchyscene.inference.dots import Dots
 from sketchyscene.inference.flat import Flat, flat_view
-from sketchyscene.inference.look import Look, look
 from sketchyscene.inference.model import SHIPPED_MODEL, Model
 from sketchyscene.inference.naming import Categories, Namer
 from sketchyscene.inference.tiling import closer_look
+from sketchyscene.inference.upright import upright_look
 from sketchyscene.jobs.workers import usable_cores
 
 ModelPath = str | os.PathLike[str] | None
@@ -82,14 +82,10 @@ class Segmenter:
         is_frame[~is_dust] = page_frame(flat.bitmap.shape, flat.dots.subset(~is_dust))
         drawn = ~(is_dust | is_frame)
         dots = flat.dots.subset(drawn)
-        quarters, whole = self._upright_look(dots)
+        quarters, whole = upright_look(self._model, dots)
         found = closer_look(self._model, dots.turned(quarters), whole)
         owners[is_frame], owners[drawn] = 1, found.owners + len(namings)
         return owners, namings + list(map(namer.name, found.scores, found.features)), quarters
-
-    def _upright_look(self, dots: Dots) -> tuple[int, Look]:
-        first = look(self._model, dots)
-        return 0, first
 
 
 def _whole_strokes(sketch: Sketch, owners: Indices) -> Indices:

@@ -17,14 +17,13 @@ WORKING_PIXELS = 5_000_000
 """A larger picture with shades is examined at a half, a third and so on of its size."""
 _OVERVIEW_SIDE = 480
 _FAINTEST_TONE = 8
-_MOST_LIGHT_INK = 0.35
 
 
 def find_ink(picture: Image.Image, size: tuple[int, int] | None = None) -> Sketch:
     """The marks of an upright picture, at `size` (width, height) if it was decoded smaller than that."""
     size = size or picture.size
     if picture.mode == "1":
-        return Sketch(_ink_of_two_tones(~np.asarray(picture).view(np.uint8).astype(np.bool_)))
+        return Sketch(_ink_of_two_tones(np.asarray(picture).view(np.uint8) == 0))
     pixels = on_paper(picture)
     if picture.size == size and (dark := _darker_of_two_tones(pixels)) is not None:
         return Sketch(_ink_of_two_tones(dark))
@@ -55,8 +54,9 @@ def _darker_of_two_tones(pixels: Pixels) -> Mask | None:
 
 
 def _ink_of_two_tones(dark: Mask) -> Mask:
-    """Dark is ink, even solid, unless it fills most of the picture and of its border."""
-    return ~dark if np.count_nonzero(dark) > dark.size * (1 - _MOST_LIGHT_INK) and border(dark).mean() > 0.5 else dark
+    """Dark is ink, even solid, unless it fills nearly all of the picture, or most of it and of its border."""
+    share = np.count_nonzero(dark) / dark.size
+    return ~dark if share > 0.85 or (share > 0.65 and border(dark).mean() > 0.5) else dark
 
 
 def _is_flat(pixels: Pixels) -> bool:

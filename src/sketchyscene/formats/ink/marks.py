@@ -53,7 +53,7 @@ def _lines(contrast: Pixels, noise: int, sheet: Pixels | None) -> Pixels:
     reach = max(round(max(contrast.shape) / 700), 2)
     peak = morphed(contrast, cv2.MORPH_DILATE, 2 * reach + 1)
     strongest = quantiles(peak, [0.998], sheet)[0]
-    floor = max(_FAINTEST, 3 * noise, strongest // 12)
+    floor = min(max(_FAINTEST, 3 * noise, strongest // 12), 255)
     # A line ends at half of its own depth, so pencil and marker on one page both keep their width.
     # JPEG leaves ripples further out from strong lines.
     ripples = morphed(peak, cv2.MORPH_DILATE, 9) // 6

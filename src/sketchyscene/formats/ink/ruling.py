@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sketchyscene.core.geometry import Pixels
+from sketchyscene.core.geometry import Mask, Pixels
 from sketchyscene.formats.ink.filters import morphed, quantiles, resized, shrunk
 
 _SIDE = 1000
@@ -24,15 +24,25 @@ def without_ruling(contrast: Pixels, sheet: Pixels | None, faintest: int) -> Pix
     lines = [family for family in families if family is not None and _covers(family > faintest, inside)]
     if not lines:
         return contrast
-    ruling = np.maximum.reduce(lines)
-    level = quantiles(ruling, [0.5], (ruling > faintest).view(np.uint8))[0]
-    # A drawn line may be straight too. It survives by being stronger than the print.
-    ruling = resized(morphed(np.minimum(ruling, level), cv2.MORPH_DILATE, 3), contrast.shape)
-    printed = contrast <= cv2.addWeighted(ruling, 1.7, ruling, 0, faintest)
-    drawn = np.where(printed & (ruling > faintest), np.uint8(0), contrast)
+    on_ruling = (np.maximum.reduce(lines) > faintest).view(np.uint8)
+    level = quantiles(morphed(small, cv2.MORPH_DILATE, 3), [0.5], on_ruling)[0]
+    # A drawn line may be straight too. It survives by being stronger than the print, even where two lines of that cross.
+    near_ruling = resized(morphed(on_ruling, cv2.MORPH_DILATE, 3), contrast.shape) > 0
+    drawn = contrast * ~(near_ruling & (contrast <= min(1.4 * level + faintest, 255)))
+    drawn = _without_islands(drawn, near_ruling, faintest, largest=(0.015 * max(contrast.shape)) ** 2)
     # Mend the lines that crossed the print and were no stronger than it.
     gap = round(7 * max(contrast.shape) / max(small.shape))
     return np.minimum(contrast, morphed(drawn, cv2.MORPH_CLOSE, gap))
+
+
+def _without_islands(contrast: Pixels, near_ruling: Mask, faintest: int, largest: float) -> Pixels:
+    """Less the small marks that lie almost wholly on the ruling, which are its crossings and darker stretches."""
+    marked = np.flatnonzero(contrast > 2 * faintest)
+    piece = cv2.connectedComponents((contrast > 2 * faintest).view(np.uint8))[1].ravel()[marked]
+    areas = np.bincount(piece)
+    is_island = (areas < largest) & (np.bincount(piece, near_ruling.ravel()[marked]) > 0.7 * areas)
+    contrast.ravel()[marked[is_island[piece]]] = 0
+    return contrast
 
 
 def _covers(marked: np.ndarray, inside: np.ndarray) -> bool:

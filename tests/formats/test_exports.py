@@ -1,0 +1,88 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis.extra.numpy import array_shapes, arrays
+from PIL import Image
+from psd_tools import PSDImage
+from pycocotools import mask as coco_mask
+from pycocotools.coco import COCO
+
+from sketchyscene.core.errors import InputError
+from sketchyscene.core.segmentation import Naming, Segmentation
+from sketchyscene.core.sketch import Sketch
+from sketchyscene.formats.atomic import replacing
+from sketchyscene.formats.coco import run_lengths, write_coco
+from sketchyscene.formats.layers import write_cutouts, write_layered_svg, write_psd
+from sketchyscene.formats.pictures import write_picture
+from sketchyscene.formats.read import read_sketch
+from tests.drawings import INK, OBJECTS, assert_same_ink, picture, truth
+
+HOSTILE = '../<script>"猫"&'
+
+
+def renamed(category):
+    return Segmentation(truth().sketch, truth().instances, dict.fromkeys(range(1, 6), Naming(category)))
+
+
+@given(arrays(np.bool_, array_shapes(min_dims=2, max_dims=2, max_side=9)).filter(np.any))
+def test_run_lengths_are_those_of_pycocotools(mask):
+    (found,) = Segmentation(Sketch(mask), mask.astype(np.uint8), {1: Naming("cat")})
+    expected = coco_mask.encode(np.asfortranarray(mask, np.uint8))
+    assert run_lengths(found, *mask.shape[::-1]) == expected | {"counts": expected["counts"].decode()}
+
+
+@pytest.mark.filterwarnings("ignore:__array__ implementation")
+def test_pycocotools_reads_the_coco_file(tmp_path):
+    write_coco(truth(), tmp_path / "a.json", "a.png", sorted(OBJECTS))
+    coco = COCO(tmp_path / "a.json")
+    for annotation, found in zip(coco.anns.values(), truth(), strict=True):
+        assert coco.cats[annotation["category_id"]]["name"] == found.category
+        assert np.array_equal(coco.annToMask(annotation), found.mask)
+        assert coco_mask.toBbox(annotation["segmentation"]).tolist() == annotation["bbox"]
+
+
+def test_cutouts_hold_each_objects_ink_and_replace_older_ones(tmp_path):
+    (tmp_path / "mine.png").touch()
+    assert all(path.parent == tmp_path for path in write_cutouts(renamed(HOSTILE), tmp_path))
+    paths = write_cutouts(truth(), tmp_path)
+    assert set(tmp_path.iterdir()) == {*paths, tmp_path / "mine.png"}
+    for path, found in zip(paths, truth(), strict=True):
+        assert np.array_equal(np.asarray(Image.open(path))[..., 3] > 0, found.cropped_mask)
+
+
+def test_the_svg_has_a_layer_for_each_object_and_draws_the_ink(tmp_path):
+    write_layered_svg(renamed(HOSTILE), tmp_path / "a.svg")
+    assert [layer[0].text for layer in ElementTree.parse(tmp_path / "a.svg").getroot()] == [HOSTILE] * 5
+    assert_same_ink(read_sketch(tmp_path / "a.svg").ink)
+
+
+def test_the_psd_has_a_layer_for_each_object_and_a_true_preview(tmp_path):
+    write_psd(renamed(HOSTILE), tmp_path / "a.psd")
+    document = PSDImage.open(tmp_path / "a.psd")
+    assert [layer.name for layer in document] == ["paper", *(f"{HOSTILE} {n}" for n in range(1, 6))]
+    assert [layer.bbox for layer in document][1:] == [found.box for found in truth()]
+    for shown in (Image.open(tmp_path / "a.psd"), document.composite(ignore_preview=True)):
+        assert np.array_equal(np.asarray(shown.convert("L")) < 128, INK)
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".webp", ".tif"])
+def test_a_pictures_credit_is_saved(tmp_path, suffix):
+    credited = picture()
+    credited.info["comment"] = "Drawings by OpenMoji"
+    write_picture(tmp_path / f"a{suffix}", credited)
+    assert b"Drawings by OpenMoji" in (tmp_path / f"a{suffix}").read_bytes()
+
+
+def test_an_unknown_suffix_is_refused(tmp_path):
+    with pytest.raises(InputError, match="suffix"):
+        write_picture(tmp_path / "a.docx", picture())
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    (tmp_path / "a.txt").write_text("old")
+    with pytest.raises(OSError, match="full"), replacing(tmp_path / "a.txt") as draft:
+        draft.write_text("ne")
+        raise OSError("the disk is full")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
