@@ -6,12 +6,14 @@ With --real, the collection is the drawings in FOLDER, and not composed scenes.
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from sketchyscene.core.geometry import Mask
+from sketchyscene.core.scene import Scene
 from sketchyscene.core.segmentation import Segmentation
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.evaluation.retrieval import RetrievalScores
@@ -24,6 +26,7 @@ from sketchyscene.synthesis.compose import Composer
 from sketchyscene.synthesis.vary import vary
 
 KEPT_OBJECTS = 3
+PLACE_ERROR, SIZE_ERROR = 0.05, 0.2
 
 
 def blurred_ink(ink: Mask) -> Vectors:
@@ -39,10 +42,19 @@ def with_margins(ink: Mask, random: np.random.Generator) -> Mask:
     return np.pad(ink, random.integers(0, max(ink.shape) // 2, (2, 2)))
 
 
-def composed(count: int) -> tuple[list[Mask], dict[str, list[Mask]]]:
-    composer, random = Composer("paper", seed=1), np.random.default_rng(0)
+def from_memory(scene: Scene, random: np.random.Generator) -> Scene:
+    """Other components, each a little out of place and of another size."""
+    items = []
+    for item in vary(scene, candidates=1, keep=1, split="val")[0].scene:
+        size, (x, y) = np.exp(random.normal(0, SIZE_ERROR)), random.normal(0, PLACE_ERROR * scene.width, 2)
+        items.append(replace(item, transform=item.transform.scaled(size, size, about=item.box.centre).moved(x, y)))
+    return scene.with_items(items)
+
+
+def composed(count: int, seed: int) -> tuple[list[Mask], dict[str, list[Mask]]]:
+    composer, random = Composer("paper", seed=seed), np.random.default_rng(0)
     scenes = [composer.compose(number, "test") for number in range(count)]
-    others = [render(vary(scene, candidates=1, keep=1, split="val")[0].scene) for scene in scenes]
+    others = [render(from_memory(scene, random)) for scene in scenes]
     return [render(scene).sketch.ink for scene in scenes], {
         "every object drawn anew": [other.sketch.ink for other in others],
         "the same, with other margins": [with_margins(other.sketch.ink, random) for other in others],
@@ -67,9 +79,12 @@ def figures(describe: Callable[[Mask], Vectors], queries: list[Mask], collection
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=2, help="the weights were chosen with 1")
     parser.add_argument("--real", type=Path)
     arguments = parser.parse_args()
-    inks, trials = real(arguments.real, arguments.scenes) if arguments.real else composed(arguments.scenes)
+    inks, trials = (
+        real(arguments.real, arguments.scenes) if arguments.real else composed(arguments.scenes, arguments.seed)
+    )
     encoder = DrawingEncoder()
     for method, describe in {"blurred ink": blurred_ink, "search": lambda ink: encoder.query(Sketch(ink), "")}.items():
         collection = np.stack([describe(ink) for ink in inks])

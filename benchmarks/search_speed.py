@@ -56,12 +56,16 @@ def time_indexing(label: str, kind: str, files: list[Path], out: Path) -> None:
 
 
 def fill(folder: Path, kind: str, rows: int) -> None:
+    """An index of empty files, which lie in its own folder."""
     record, store = load_encoder(kind).record, Store(folder)
     vectors = unit(np.random.default_rng(0).standard_normal((ROWS_AT_ONCE, 1, record.dimensions)))
     store.reset(record)
     for start in range(0, rows, ROWS_AT_ONCE):
-        numbered = enumerate(vectors, start)
-        store.put([Entry(Path(f"/{n}.jpg"), Stamp(0, 0), n.to_bytes(16), vector) for n, vector in numbered], record)
+        entries = []
+        for number, vector in enumerate(vectors, start):
+            (file := folder.resolve() / f"{number}.jpg").touch()
+            entries.append(Entry(file, Stamp(0, file.stat().st_mtime_ns), number.to_bytes(16), vector))
+        store.put(entries, record)
 
 
 def time_searching(kind: str, rows: int, sketches: list[Path]) -> None:
@@ -75,13 +79,14 @@ def time_searching(kind: str, rows: int, sketches: list[Path]) -> None:
         opened.rank(query)
         held = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
+        updating = seconds(partial(index, folder, folder))
         size = sum(file.stat().st_size for file in Path(folder).iterdir())
         command = [sys.executable, "-m", "sketchyscene", "search", str(sketches[0]), "--index", folder]
         whole = seconds(partial(subprocess.run, command, check=True, capture_output=True))
     print(
         f"search, {rows:,} {kind} ({size / 1e6:,.0f} MB): opening {1000 * opening:.1f} ms, encoding "
         f"{1000 * encoding:.0f} ms, ranking {1000 * ranking:.0f} ms ({ranking / encoding:.2f} times) in "
-        f"{held / 1e6:.1f} MB; the command {whole:.1f} s"
+        f"{held / 1e6:.1f} MB; the command {whole:.1f} s; an update with no change {updating:.1f} s"
     )
 
 

@@ -10,7 +10,7 @@ from sketchyscene.retrieval.choose import is_line_drawing
 from sketchyscene.retrieval.index import index
 from sketchyscene.retrieval.search import Index, search
 from sketchyscene.retrieval.views import square_sketch
-from tests.retrieval.examples import drawing, photo
+from tests.retrieval.examples import drawing, photo, write_photos
 
 SCENES = [("house", "tree"), ("tree", "house"), ("car", "tree"), ("flower", "bicycle"), ("house", "umbrella")]
 
@@ -25,6 +25,12 @@ def collection(tmp_path_factory):
 
 def test_drawings_choose_the_encoder_of_the_plain_install(collection):
     assert collection.record.kind == "drawings"
+
+
+def test_photos_do_not_slip_into_an_index_of_drawings(collection, tmp_path):
+    with pytest.raises(InputError, match="look like photos"):
+        index(write_photos(tmp_path, 3), collection.folder)
+    assert len(collection) == len(SCENES)
 
 
 def test_a_drawing_scores_one_against_itself(collection):

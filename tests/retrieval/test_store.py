@@ -57,7 +57,7 @@ def test_after_any_changes_it_ranks_like_a_plain_dictionary(tmp_path_factory, ch
 def test_freed_rows_are_used_again(store):
     for seed in range(20):
         store.put([entry("a", seed)], RECORD)
-    assert (store.folder / VECTORS).stat().st_size == 3 * (RECORD.dimensions + 4)
+    assert (store.folder / VECTORS).stat().st_size == 3 * (RECORD.dimensions + 8)
 
 
 def test_a_failed_write_leaves_the_old_vectors(store, monkeypatch):

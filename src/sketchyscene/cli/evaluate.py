@@ -1,6 +1,7 @@
 """`sketchyscene evaluate`."""
 
 import json
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -43,7 +44,7 @@ def _score_search(folder: Path, encoder: str | None, index: Path | None, as_json
         opened = Index(index or scratch)
         if unread := [pair.photo for pair in pairs if not opened.holds(pair.photo)]:
             raise InputError(f"{unread[0]}: could not be indexed, so its sketch cannot be scored")
-        scores = evaluate_pairs(folder, opened, progress=lambda *some: tracked(*some, "Searching"))
+        scores = evaluate_pairs(folder, opened, progress=partial(tracked, description="Searching"))
     if as_json:
         figures = {"acc@1": round(scores.acc1, 2), "acc@10": round(scores.acc10, 2)}
         counts = {"queries": len(pairs), "pictures": scores.pictures}

@@ -1,5 +1,6 @@
 """`sketchyscene index`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -38,7 +39,7 @@ def update_index(pictures: list[Path], out: Path, encoder: str | None, force: bo
     from sketchyscene.cli._progress import console, tracked
     from sketchyscene.retrieval.index import index
 
-    update = index(pictures, out, encoder=encoder, force=force, progress=lambda *files: tracked(*files, "Indexing"))
+    update = index(pictures, out, encoder=encoder, force=force, progress=partial(tracked, description="Indexing"))
     for path, reason in sorted(update.skipped.items()):
         console.print(f"skipped {path}: {reason}")
     if not update.total:

@@ -1,5 +1,6 @@
 """`sketchyscene train`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -52,6 +53,6 @@ def triplet(
         min_iou=min_iou,
         seed=seed,
         report=console.print,
-        progress=lambda *steps: tracked(*steps, "Training"),
+        progress=partial(tracked, description="Training"),
     )
     console.print(f"kept epoch {training.best.number}: {out}")

@@ -22,11 +22,12 @@ _SAMPLED_FILES = 32
 _DRAWINGS_FROM = 0.9
 """The photo encoder copes with drawings, but not the other way round, so nearly all must be drawings."""
 _SIDE, _WIDEST_LINE = 192, 11
-_PAPER_SHADES, _PAPER_TINT, _PAPER_SHARE = 50, 60, 0.9
+_SHADOW_WIDTH = 41
+_PAPER_GRAIN, _PAPER_TINT, _PAPER_SHARE = 16, 60, 0.85
 
 
 def load_encoder(name: str | Path) -> Encoder:
-    """ "photos", "drawings", a segmenter's ONNX file, or a triplet network's file. It is loaded once, and kept."""
+    """Load, and keep, "photos", "drawings", a segmenter's ONNX file or a triplet network's file."""
     if name in ("photos", "drawings"):
         return _built_in(name)
     path = Path(name).absolute()
@@ -53,19 +54,28 @@ def _from_file(path: Path, _modified: int) -> Encoder:
 
 
 def encoder_for(files: Sequence[Path]) -> str:
-    """The name of the built-in encoder that suits an even sample of the files."""
+    """The name of the built-in encoder that suits the files."""
+    return "drawings" if share_of_drawings(files) >= _DRAWINGS_FROM else "photos"
+
+
+def share_of_drawings(files: Sequence[Path]) -> float:
+    """Judged on an even sample of the pictures. With none, the files are strokes or PDFs, and so all drawings."""
     pictures = [file for file in files if file.suffix.lower() in views.PHOTO_SUFFIXES]
     verdicts = []
     for file in pictures[:: -(-len(pictures) // _SAMPLED_FILES) or 1]:
         with suppress(SketchySceneError, OSError):  # indexing reports it
             verdicts.append(is_line_drawing(views.square_picture(read_limited(file, MAX_FILE_BYTES), _SIDE)))
-    return "drawings" if sum(verdicts) >= _DRAWINGS_FROM * len(verdicts) else "photos"
+    return sum(verdicts) / len(verdicts) if verdicts else 1.0
 
 
 def is_line_drawing(picture: Pixels) -> bool:
-    """Whether nothing but plain paper, or a plain board, is left once the thin marks are wiped off."""
-    wipe = cv2.MORPH_CLOSE if np.median(picture) > 127 else cv2.MORPH_OPEN
-    paper = cv2.morphologyEx(picture, wipe, np.ones((_WIDEST_LINE, _WIDEST_LINE), np.uint8)).reshape(-1, 3)
-    colour = np.median(paper, axis=0)
-    is_plain = np.abs(paper - colour).max(axis=1) < _PAPER_SHADES
-    return bool(np.ptp(colour) < _PAPER_TINT and is_plain.mean() >= _PAPER_SHARE)
+    """Whether smooth, colourless paper, or a board, is all that is left once the thin marks are wiped off."""
+    tip = np.ones((_WIDEST_LINE, _WIDEST_LINE), np.uint8)
+    for wipe in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN):
+        paper = cv2.morphologyEx(picture, wipe, tip)
+        is_smooth = cv2.absdiff(paper, cv2.medianBlur(paper, _SHADOW_WIDTH)).max(axis=2) < _PAPER_GRAIN
+        # Wiping the wrong way leaves something smooth too, but not like the greater part of the picture.
+        is_ground = np.median(cv2.absdiff(paper, picture)) < 2 * _PAPER_GRAIN
+        if is_ground and (is_smooth & (np.ptp(paper, axis=2) < _PAPER_TINT)).mean() >= _PAPER_SHARE:
+            return True
+    return False

@@ -20,10 +20,11 @@ MAX_DRAWINGS_IN_A_FILE = 10_000
 
 _METHOD = 1
 """Raise this when a drawing's vector changes, so that old indexes are rebuilt."""
-_PLACES, _SHAPE_CELLS = 3, 12
-_NAMES, _LOOKS, _PLACED_LOOKS, _SHAPE = 1.0, 1.0, 1.0, 0.5
-"""How much each cosine counts. The last two count once for each frame."""
-_WORDS_WEIGHT = 0.5
+_LOOK = 64
+"""An object's features are folded to this length, which keeps ranking faster than segmenting the query."""
+_PAGE_CELLS, _INK_CELLS = 6, 3
+_NAMES_WEIGHT, _PAGE_WEIGHT, _INK_WEIGHT = 0.3, 2.0, 1.0
+_WORDS_WEIGHT = 1.0
 _LONGEST_NAME = 3
 
 
@@ -34,15 +35,12 @@ class DrawingEncoder:
         self._model = model
         segmenter = shared_segmenter(model)
         self._place_of = {name: place for place, name in enumerate(segmenter.categories)}
-        # A model file does not state the length of its features, so one drawing is tried.
-        (probe, *_) = segmenter.segment(Sketch(np.eye(64, dtype=np.bool_)))
-        self._width = np.size(probe.features)
         self.record = EncoderRecord(
             kind="drawings",
             models=model.name if model else "the shipped segmenter",
             fingerprint=f"{_METHOD}-{segmenter.fingerprint}",
-            dimensions=len(self._place_of) + self._width + 2 * (_PLACES**2 * self._width + _SHAPE_CELLS**2),
-            file=model and str(model),
+            dimensions=len(self._place_of) + (_PAGE_CELLS**2 + _INK_CELLS**2) * _LOOK,
+            file=str(model) if model else None,
         )
 
     def prepare(self, data: bytes) -> np.ndarray:
@@ -71,18 +69,12 @@ class DrawingEncoder:
         for found in objects:
             for name, chance in views.chances(found):
                 names[self._place_of[name]] += chance * (name != OTHERS)
-        looks = unit(np.array([found.features for found in objects]))
-        # Large objects count for more, and many alike for less than their number, or a lawn would drown all else.
-        crowding = (np.maximum(looks @ looks.T, 0) ** 2).sum(axis=1)
-        looks *= np.sqrt(np.sqrt([found.box.width * found.box.height for found in objects]) / crowding)[:, None]
-
-        blocks = [(_NAMES, np.sqrt(names)), (_LOOKS, looks.sum(axis=0))]
+        blocks, looks = [(_NAMES_WEIGHT, np.sqrt(names))], _looks(objects)
         # Places on the page suit a query that draws only part of a scene; places among the ink, one with other margins.
-        for frame in Box(0, 0, segmentation.width, segmentation.height), _box_round(objects):
-            areas = [views.silhouette(found, frame) for found in objects]
-            places = unit(np.stack([views.coverage(*area, _PLACES) for area in areas]))
-            shape = np.sqrt(np.sum([views.coverage(*area, _SHAPE_CELLS) for area in areas], axis=0))
-            blocks += [(_PLACED_LOOKS, (places.T @ looks).ravel()), (_SHAPE, shape - shape.mean())]
+        page = Box(0, 0, segmentation.width, segmentation.height)
+        for weight, frame, cells in (_PAGE_WEIGHT, page, _PAGE_CELLS), (_INK_WEIGHT, _box_round(objects), _INK_CELLS):
+            places = unit(np.stack([views.coverage(*views.silhouette(found, frame), cells) for found in objects]))
+            blocks.append((weight, (places.T @ looks).ravel()))
         return unit(np.concatenate([unit(block) * weight**0.5 for weight, block in blocks]))
 
     def _named_in(self, words: str) -> Vectors:
@@ -104,6 +96,16 @@ class DrawingEncoder:
                 "for other words, index with `--encoder photos`"
             )
         return unit(named)
+
+
+def _looks(objects: list[SketchObject]) -> Vectors:
+    """(objects, _LOOK). Large objects count for more, and many alike for less, or a lawn would drown all else."""
+    features = unit(np.array([found.features for found in objects]))
+    alike = (np.maximum(features @ features.T, 0) ** 2).sum(axis=1)
+    areas = np.array([found.box.width * found.box.height for found in objects])
+    folded = np.pad(features, ((0, 0), (0, -features.shape[1] % _LOOK))).reshape(len(objects), -1, _LOOK).sum(axis=1)
+    looks: Vectors = unit(folded) * np.sqrt(areas / alike)[:, None]
+    return looks
 
 
 def _box_round(objects: list[SketchObject]) -> Box:

@@ -10,7 +10,8 @@ from pydantic import Field
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.formats.records import Record
 
-MAX_DIMENSIONS = 1_000_000
+MAX_DIMENSIONS = 32_000
+"""Beyond this, a sum of squared bytes would overflow 32 bits."""
 
 Vectors: TypeAlias = NDArray[np.float32]
 """One vector, or any stack of them along the last axis."""

@@ -15,7 +15,7 @@ import numpy as np
 from sketchyscene.core.errors import InputError, LimitError, SketchySceneError
 from sketchyscene.formats.read import MAX_FILE_BYTES, SKETCH_SUFFIXES
 from sketchyscene.jobs.workers import usable_cores
-from sketchyscene.retrieval.choose import encoder_for, load_encoder
+from sketchyscene.retrieval.choose import encoder_for, load_encoder, share_of_drawings
 from sketchyscene.retrieval.encoder import Encoder
 from sketchyscene.retrieval.store import Entry, Stamp, Store
 
@@ -99,6 +99,8 @@ def index(
     listed = set(roots)
     files = [file for file in files if file.suffix.lower() in model.suffixes or file in listed]
     known = store.stamps() if earlier else {}
+    if encoder is None and earlier and earlier.kind == "drawings":
+        _refuse_photos([file for file in files if str(file) not in known], store.folder)
     if force or not (earlier and earlier.matches(model.record)):
         files = list(dict.fromkeys([*files, *(Path(path) for path in known if Path(path).is_file())]))
         known = {}
@@ -125,6 +127,15 @@ def index(
 
 def _chosen(encoder: AnyPath | None) -> str | Path | None:
     return encoder if encoder is None or isinstance(encoder, str) else Path(encoder)
+
+
+def _refuse_photos(new: Sequence[Path], folder: Path) -> None:
+    """The segmenter would find objects in a photo too, and all of them nonsense."""
+    if share_of_drawings(new) < 0.5:
+        raise InputError(
+            f"{folder}: holds line drawings, and the new pictures look like photos; "
+            "add `--encoder photos --force` to encode all as photos, or `--encoder drawings` to go on"
+        )
 
 
 def _located(path: Path) -> Path:

@@ -23,7 +23,7 @@ _METHOD = 1
 _PAPER_WEIGHT = 0.4
 """An empty cell of the sketch counts this much; one that objects cover counts 1 more."""
 _COVER_SPREAD = 0.7
-_WORDS_WEIGHT = 2.0
+_WORDS_WEIGHT = 4.0
 
 
 class Weights(NamedTuple):

@@ -21,7 +21,7 @@ CELLS = 6
 _WEIGHTS = ("config.json", "model.safetensors")
 _TOKENISER = ("spiece.model", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
 _DOWNLOADS = {SIGLIP: (_WEIGHTS + _TOKENISER, "815 MB"), DINO: (_WEIGHTS, "88 MB")}
-_IMAGENET_MEAN, _IMAGENET_SPREAD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+_IMAGENET_MEAN, _IMAGENET_SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 _TEXTS_AT_ONCE = 16
 
 
@@ -62,7 +62,7 @@ def fetch(name: str) -> Path:
 
 def cpu_has_bfloat16() -> bool:
     """Where the processor has it, it doubles the speed; elsewhere it is emulated, and slower."""
-    features = getattr(_require("torch").cpu, "get_capabilities", dict)()
+    features: dict[str, object] = getattr(_require("torch").cpu, "get_capabilities", dict)()
     return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
 

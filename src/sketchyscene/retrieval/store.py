@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from sketchyscene.core.errors import InputError
@@ -21,8 +22,7 @@ VERSION = 1
 CATALOGUE, VECTORS = "catalogue.sqlite", "vectors.bin"
 _WAIT_SECONDS = 60
 _LARGEST_CODE = 127
-_BLOCK_BYTES = 1 << 19
-"""Rows are widened to floats this much at a time, which stays in the processor's cache."""
+_ZERO_CODE = 128
 
 # Paths are bytes, since a file's name need not be valid text. `page` is 0 for a file of one picture.
 _TABLES = (
@@ -69,6 +69,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._map: tuple[object, np.ndarray] = None, np.zeros(0)
 
     def check_writable(self) -> None:
         """Refuse a place that holds something else, before any work is done."""
@@ -122,7 +123,7 @@ class Store:
                 return None
             rows = [row for (row,) in catalogue.execute("SELECT row FROM pictures WHERE path = ? ORDER BY page", found)]
             stored = self._mapped(catalogue, encoder)[rows]
-            return Path(os.fsdecode(found[0])), stored["codes"] * stored["scale"][:, None]
+            return Path(os.fsdecode(found[0])), (stored["codes"] - np.float32(_ZERO_CODE)) * stored["scale"][:, None]
 
     def put(self, entries: Sequence[Entry], encoder: EncoderRecord) -> None:
         """Add files, each in place of what was known of its path."""
@@ -149,9 +150,9 @@ class Store:
             _forget(catalogue, paths)
 
     def nearest(self, query: Vectors, count: int, encoder: EncoderRecord) -> list[Hit]:
-        """The pictures whose vectors have the largest products with the query, best first. Exact."""
+        """The pictures whose vectors have the largest products with the query, best first. Every row is compared."""
         with self._transaction(encoder) as catalogue:
-            scores = _products(self._mapped(catalogue, encoder), query.astype(np.float32))
+            scores = _products(self._mapped(catalogue, encoder), _quantised(query[None], encoder))
             free = [row for (row,) in catalogue.execute("SELECT row FROM free")]
             scores[free] = -np.inf
             if not (count := min(count, len(scores) - len(free))):
@@ -172,7 +173,11 @@ class Store:
             return np.zeros(0, row_type)
         if not path.is_file() or path.stat().st_size < count * row_type.itemsize:
             raise InputError(f"{path}: missing or cut short; run `sketchyscene index --force` to rebuild the index")
-        return np.asarray(np.memmap(path, row_type, "r", shape=count))
+        # Kept between searches, since touching a new map's pages takes about as long as ranking.
+        state, (mapped_state, rows) = (path.stat().st_ino, count, row_type), self._map
+        if state != mapped_state:
+            self._map = _, rows = state, np.asarray(np.memmap(path, row_type, "r", shape=count))
+        return rows
 
     @contextmanager
     def _transaction(self, encoder: EncoderRecord | None = None, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -205,20 +210,22 @@ def _forget(catalogue: sqlite3.Connection, paths: Iterable[str | Path]) -> None:
 
 
 def _row_type(encoder: EncoderRecord) -> np.dtype:
-    return np.dtype([("scale", "<f4"), ("codes", "i1", (encoder.dimensions,))])
+    """A vector is `scale * (codes - _ZERO_CODE)`, and `square` is the squared length of that bracket."""
+    return np.dtype([("scale", "<f4"), ("square", "<i4"), ("codes", "u1", (encoder.dimensions,))])
 
 
 def _quantised(vectors: Vectors, encoder: EncoderRecord) -> np.ndarray:
     rows = np.zeros(len(vectors), _row_type(encoder))
     rows["scale"] = np.abs(vectors).max(axis=1) / _LARGEST_CODE
-    rows["codes"] = np.rint(vectors / np.where(rows["scale"], rows["scale"], 1)[:, None])
+    steps = np.rint(vectors / np.where(rows["scale"], rows["scale"], 1)[:, None]).astype(np.int32)
+    rows["square"], rows["codes"] = np.square(steps).sum(axis=1), steps + _ZERO_CODE
     return rows
 
 
-def _products(rows: np.ndarray, query: Vectors) -> Vectors:
-    codes, scores = rows["codes"], np.empty(len(rows), np.float32)
-    step = max(_BLOCK_BYTES // query.nbytes, 1)
-    for start in range(0, len(rows), step):
-        np.matmul(codes[start : start + step].astype(np.float32), query, out=scores[start : start + step])
-    scores *= rows["scale"]
-    return scores
+def _products(rows: np.ndarray, query: np.ndarray) -> Vectors:
+    """By way of distances: OpenCV finds those between bytes on every core, several times faster than NumPy could."""
+    if not len(rows):
+        return np.zeros(0, np.float32)
+    distances = cv2.batchDistance(rows["codes"], query["codes"], cv2.CV_32S, normType=cv2.NORM_L2SQR, K=1)[0].ravel()
+    doubled = rows["square"] + query["square"] - distances
+    return np.asarray(doubled * rows["scale"] * query["scale"] / 2, np.float32)

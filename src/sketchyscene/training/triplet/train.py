@@ -166,7 +166,8 @@ class _Trainer:
     def step(self, batch: Batch) -> tuple[float, float]:
         pixels, targets, identities = (tensor.to(self._device) for tensor in batch)
         embeddings, logits = self._forward(_augmented(pixels), learning=True)
-        ranking, naming = triplet_loss(*embeddings.chunk(2), identities), category_loss(logits, targets)
+        sketches, pictures = embeddings.chunk(2)
+        ranking, naming = triplet_loss(sketches, pictures, identities), category_loss(logits, targets)
         self._optimiser.zero_grad()
         torch.autograd.backward(ranking + self._category_weight * naming)
         self._optimiser.step()
