@@ -39,7 +39,7 @@ class Block(nn.Module):
         self.scale1, self.scale2 = nn.Parameter(torch.ones(WIDTH)), nn.Parameter(torch.ones(WIDTH))
 
     def forward(self, tokens: Tensor) -> Tensor:
-        attended = _attend(*self.qkv(self.norm1(tokens)).chunk(3, -1))
+        attended = _attend(*self.qkv(self.norm1(tokens)).split([WIDTH] * 3, -1))
         tokens = tokens + self.scale1 * self.proj(attended)
         change: Tensor = self.fc2(functional.gelu(self.fc1(self.norm2(tokens))))
         return tokens + self.scale2 * change
