@@ -61,6 +61,8 @@ def test_search_refuses_clearly(command, pairs, tmp_path):
     assert "no index there" in command("search", strokes, "--index", tmp_path).err
     assert "never overwritten" in command("search", strokes, "--index", pairs / "index", "-o", strokes).err
     assert ".html" in command("search", strokes, "--index", pairs / "index", "-o", tmp_path / "a.doc").err
+    wordy = command("search", pairs / "sketches", "--index", pairs / "index", "--words", "at night")
+    assert wordy.err.count("only the names of objects") == 1
     assert strokes.read_text() == text
 
 
@@ -73,6 +75,9 @@ def test_evaluate_scores_a_folder_of_pairs_and_no_other(command, pairs):
 
 
 def test_drawings_need_no_pytorch(pairs):
-    program = "import sys; sys.modules['torch'] = None; from sketchyscene.cli import main; main()"
-    done = subprocess.run([sys.executable, "-c", program, "evaluate", pairs], capture_output=True, text=True)
-    assert "acc@1 100.0" in done.stdout, done.stderr
+    command = [sys.executable, "-X", "importtime", "-m", "sketchyscene", "evaluate", pairs]
+    done = subprocess.run(command, capture_output=True, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "acc@1 100.0" in done.stdout
+    assert "onnxruntime" in imported
+    assert not imported & {"torch", "transformers", "timm"}

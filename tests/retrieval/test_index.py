@@ -92,6 +92,13 @@ def test_a_photo_turned_by_exif_is_the_same_photo(encoder, pictures, out):
     assert first.score == second.score
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_cartoon_may_be_an_svg(encoder, pictures, out, encoding):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="200"><path d="M0 0h150v200H0" fill="red"/></svg>'
+    (pictures / "flag.svg").write_text(svg, encoding)
+    assert finds_each(encoder, index(pictures, out), list(pictures.iterdir()))
+
+
 def test_a_new_version_of_the_model_rebuilds_every_folder(encoder, pictures, out, tmp_path):
     write_picture(tmp_path / "more" / "one.png", photo(20))
     index([pictures, tmp_path / "more"], out)

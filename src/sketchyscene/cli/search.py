@@ -43,7 +43,7 @@ def search(
         raise InputError(f"no sketches in {', '.join(map(str, sketches))}")
     if out and (out.resolve() in {file.resolve() for file in files} or opened.holds(out)):
         raise InputError(f"{out} is an input, which is never overwritten; name another file")
-    opened.encoder()  # a missing model is one error, and not one for each sketch
+    opened.check(words)  # so that these are one error, and not one for each sketch
 
     failures: list[Path] = []
     results = []

@@ -68,11 +68,11 @@ def as_page(results: Iterable[Result]) -> Iterator[str]:
     yield _PAGE_HEAD
     for result in results:
         yield f"<h2>{escape(_title(result))}</h2>\n<section>\n"
-        yield f'<figure class="query">{_thumbnail(result.query, result.page)}<figcaption>Sketch</figcaption></figure>\n'
+        yield f'<figure class="query">{_image_tag(result.query, result.page)}<figcaption>Sketch</figcaption></figure>\n'
         for rank, hit in enumerate(result.hits, 1):
             link = f'<a href="{escape(hit.path.as_uri())}">{escape(_label(hit.path.name, hit.page))}</a>'
             caption = f"{rank}. {link} <small>{hit.score:.3f}</small>"
-            yield f"<figure>{_thumbnail(hit.path, hit.page)}<figcaption>{caption}</figcaption></figure>\n"
+            yield f"<figure>{_image_tag(hit.path, hit.page)}<figcaption>{caption}</figcaption></figure>\n"
         yield "</section>\n"
 
 
@@ -90,15 +90,22 @@ def _label(text: str, page: int | None) -> str:
     return shown if page is None else f"{shown} (page {page})"
 
 
-def _thumbnail(path: Path, page: int | None) -> str:
+def _image_tag(path: Path, page: int | None) -> str:
+    if (jpeg := thumbnail(path, page)) is None:
+        return '<div class="missing">Moved or unreadable</div>'
+    return f'<img alt="" src="data:image/jpeg;base64,{b64encode(jpeg).decode()}">'
+
+
+def thumbnail(path: Path, page: int | None = None) -> bytes | None:
+    """A small JPEG of a picture or drawing, or None if its file is gone or unreadable."""
     try:
         if page is None and path.suffix.lower() in PHOTO_SUFFIXES:
             picture = decode_picture(read_limited(path, MAX_FILE_BYTES), _THUMBNAIL)
         else:
             picture = Image.fromarray(~read_sketch(path, page).ink).convert("L")
     except (SketchySceneError, OSError):
-        return '<div class="missing">Moved or unreadable</div>'
+        return None
     picture.thumbnail((_THUMBNAIL, _THUMBNAIL))
     buffer = BytesIO()
     picture.save(buffer, "JPEG", quality=85)
-    return f'<img alt="" src="data:image/jpeg;base64,{b64encode(buffer.getvalue()).decode()}">'
+    return buffer.getvalue()

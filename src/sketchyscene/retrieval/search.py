@@ -3,7 +3,10 @@
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from sketchyscene.core.errors import InputError, LimitError
+from sketchyscene.core.sketch import Sketch
 from sketchyscene.formats.read import Source, read_sketch
 from sketchyscene.retrieval.choose import load_encoder
 from sketchyscene.retrieval.encoder import Encoder, EncoderRecord, Vectors
@@ -44,6 +47,12 @@ class Index:
         if not encoder.record.matches(self.record):
             raise InputError(f"{self.folder}: made with another version of its model; run `sketchyscene index` again")
         return encoder
+
+    def check(self, words: str = "") -> None:
+        """Raise what every search would: for a model that is missing, or words that it cannot use."""
+        self.encoder()
+        if words.strip():
+            self.encode(Sketch(np.zeros((1, 1), np.bool_)), words=words)
 
     def search(self, sketch: Source, *, words: str = "", top: int = 10, page: int | None = None) -> list[Hit]:
         """The pictures most like a sketch, best first. See `sketchyscene.search`."""

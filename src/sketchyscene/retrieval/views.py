@@ -8,7 +8,7 @@ from PIL import Image
 
 from sketchyscene.core.geometry import Box, Mask, Pixels
 from sketchyscene.core.segmentation import Segmentation, SketchObject
-from sketchyscene.formats.pictures import PICTURE_SUFFIXES, on_paper, open_picture
+from sketchyscene.formats.pictures import PICTURE_SUFFIXES, NotAPictureError, on_paper, open_picture
 from sketchyscene.formats.svg import rasterise_svg
 from sketchyscene.rendering.trace import enclosed
 from sketchyscene.retrieval.encoder import Vectors
@@ -23,8 +23,12 @@ _FINEST_LINE = 3
 
 def decode_picture(data: bytes, side: int) -> Image.Image:
     """A bitmap or SVG file in RGB, decoded no larger than it takes to shrink it to `side`."""
-    is_svg = data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
-    picture = rasterise_svg(data) if is_svg else open_picture(data, 2 * side**2)
+    try:
+        picture = open_picture(data, 2 * side**2)
+    except NotAPictureError:
+        if not any("<svg".encode(encoding) in data for encoding in ("utf-8", "utf-16-le")):
+            raise
+        picture = rasterise_svg(data)
     return Image.fromarray(on_paper(picture)).convert("RGB")
 
 
