@@ -1,0 +1,157 @@
+"""The studio against its targets: python -m benchmarks.studio [api] [drag] [ink] [crowd]
+
+It needs the `dev` extra, and Chromium on PATH. All its scenes are composed on the spot.
+"""
+
+import argparse
+import statistics
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+import numpy as np
+from playwright.sync_api import Browser, Page, sync_playwright
+
+import sketchyscene
+from sketchyscene.apps.edit import line_drawing
+from sketchyscene.apps.to_scene import to_scene
+from sketchyscene.core.scene import Scene
+from sketchyscene.rendering.render import render
+from sketchyscene.synthesis.compose import compose
+from tests.studio.comparing import deformed, shown_ink, stray_ink
+from tests.studio.examples import png, save, upload
+from tests.studio.running import Server, launch, on_screen
+from tests.studio.simulating import simulate
+
+CROWDED = 94
+"""The most objects in any of the paper's scenes."""
+UNCAPPED = ("--disable-frame-rate-limit", "--disable-gpu-vsync")
+DRAG = """async ([x, y, frames]) => {
+    const send = (kind, step) => (step ? document.querySelector(".stage") : document.elementFromPoint(x, y))
+        .dispatchEvent(new PointerEvent(kind, {bubbles: true, pointerId: 1, pointerType: "mouse",
+            clientX: x + 150 * Math.sin(step / 20), clientY: y + 100 * Math.sin(step / 13)}));
+    send("pointerdown", 0);
+    const start = performance.now();
+    for (let step = 1; step <= frames; step++) {
+        send("pointermove", step);
+        await new Promise(requestAnimationFrame);
+    }
+    const each = (performance.now() - start) / frames;
+    send("pointercancel", frames);
+    return each;
+}"""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def crowded(count: int) -> Scene:
+    items = (item for index in range(count) for item in compose(index) if item.provenance)
+    return Scene(750, 750, tuple(replace(item, id=id) for id, item in zip(range(1, count + 1), items, strict=False)))
+
+
+def opened(browser: Browser, client: httpx.Client, scene: Scene) -> Page:
+    id = str(time.time_ns())
+    save(client, id, scene).raise_for_status()
+    page = browser.new_page(viewport={"width": 1400, "height": 900}, bypass_csp=True)
+    page.goto(f"{client.base_url}/#{id}")
+    page.wait_for_selector(".tile")
+    if len(scene):
+        page.wait_for_selector(".caption")  # the server is at rest from here on
+    return page
+
+
+def frame_time(page: Page, frames: int = 120) -> float:
+    """Milliseconds, while dragging whatever is in the middle of the page. On an empty page that is a selection box."""
+    x, y = on_screen(page, [(375, 420)])[0]
+    return float(page.evaluate(DRAG, [x, y, frames]))
+
+
+def api(client: httpx.Client) -> None:
+    photo = BytesIO()
+    line_drawing(compose(0)).resize((4000, 4000)).save(photo, "JPEG")
+    for name, data in {"750x750 PNG": png(compose(0)), "4000x4000 JPEG": photo.getvalue()}.items():
+        calls = (
+            lambda data=data: sketchyscene.segment(data),
+            lambda data=data: upload(client, "segment", data).raise_for_status(),
+        )
+        direct, served = np.median([list(map(seconds, calls)) for _ in range(10)][1:], axis=0)
+        print(f"POST /api/segment, {name}: {served / direct:.2f} times the Python call ({1000 * direct:.0f} ms)")
+
+    scene = compose(1)
+
+    def autosave() -> float:
+        return seconds(lambda: save(client, str(time.time_ns()), scene).raise_for_status())
+
+    with sync_playwright() as playwright, ThreadPoolExecutor(1) as pool:
+        page = opened(launch(playwright), client, scene)
+        idle_save, idle_frame = statistics.median(autosave() for _ in range(15)), frame_time(page)
+        export = pool.submit(seconds, lambda: upload(client, "animate", scene, frames=600).raise_for_status())
+        frame, saves = frame_time(page), []
+        while not export.done():
+            saves.append(autosave())
+            time.sleep(0.1)
+    print(
+        f"During an export of {export.result():.0f} s: frames take {frame / idle_frame:.2f} times as long; a save takes "
+        f"{statistics.median(saves) / idle_save:.1f} times its idle {1000 * idle_save:.0f} ms, "
+        f"and at worst {1000 * max(saves):.0f} ms"
+    )
+
+
+def drag(client: httpx.Client) -> None:
+    scenes = {"composed": crowded(CROWDED), "bitmap": to_scene(render(crowded(CROWDED)))}
+    with sync_playwright() as playwright:
+        for pace, flags in {"at the display's rate": (), "uncapped": UNCAPPED}.items():
+            browser, times = launch(playwright, *flags), {}
+            for name, scene in {"empty": Scene(750, 750), **scenes, "tenfold": crowded(10 * CROWDED)}.items():
+                page = opened(browser, client, scene)
+                times[f"{len(scene)} {name}"] = frame_time(page)
+                page.close()
+            empty = times.pop("0 empty")
+            ratios = ", ".join(f"{name} {each / empty:.2f}" for name, each in times.items())
+            print(f"Frame time over an empty page's {empty:.1f} ms, {pace}: {ratios}")
+            browser.close()
+
+
+def ink(client: httpx.Client) -> None:
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        for kind, prepare in {"strokes": lambda scene: scene, "bitmaps": lambda scene: to_scene(render(scene))}.items():
+            stray = total = 0
+            for index in range(10):
+                scene = deformed(prepare(compose(index)), index)
+                page, truth = opened(browser, client, scene), render(scene).sketch.ink
+                stray, total = stray + stray_ink(shown_ink(page, scene), truth, 2), total + int(truth.sum())
+                page.close()
+            print(f"Deformed {kind}: {stray} of {total:,} ink pixels are over 2 pixels from the other picture's ink")
+
+
+def crowd(client: httpx.Client) -> None:
+    with TemporaryDirectory() as folder:
+        start, outcome = time.perf_counter(), simulate(Path(folder), workers=80, tasks=160)
+    print(
+        f"80 workers, 2 kills, {time.perf_counter() - start:.0f} s: {len(outcome.saves)} saves, "
+        f"{len(outcome.handed_in)} tasks handed in, {len(outcome.lost)} lost, {len(outcome.done_twice)} done twice"
+    )
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (api, drag, ink, crowd)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    chosen = [parts[name] for name in parser.parse_args().parts]
+    with TemporaryDirectory() as data, Server(data) as server, httpx.Client(base_url=server.url, timeout=300) as client:
+        for part in chosen:
+            part(client)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""A class's drawings as a printable PDF: one to a page, coloured and captioned."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from sketchyscene.apps.caption import caption
+from sketchyscene.apps.colorize import colorize
+from sketchyscene.apps.painting.colours import Palette
+from sketchyscene.apps.painting.sprites import INK, shrunk
+from sketchyscene.apps.painting.styles import Style
+from sketchyscene.apps.to_scene import to_scene
+from sketchyscene.apps.upright import upright
+from sketchyscene.core.errors import InputError, LimitError, SketchySceneError
+from sketchyscene.formats.read import read_sketches
+from sketchyscene.inference.segmenter import Segmenter
+
+MAX_DRAWINGS = 200
+
+_DPI = 150
+_WIDTH, _HEIGHT, _MARGIN = 1240, 1754, 110
+"""A4, with a margin that also leaves room on US Letter."""
+_PICTURE = (_WIDTH - 2 * _MARGIN, 1100)
+_TITLE_SIZE, _TEXT_SIZE, _LEADING = 58, 31, 1.45
+_FONTS = ("Arial Unicode.ttf", "DejaVuSans.ttf", "segoeui.ttf", "Arial.ttf")
+"""Pillow's own font has few letters beyond English, and these pages carry children's names."""
+
+
+def write_booklet(
+    files: Iterable[tuple[str, BinaryIO]], path: Path, segmenter: Segmenter, *, style: Style, palette: Palette
+) -> list[str]:
+    """Each file's name is its page's title. Gives the files that could not be used, which a last page lists too."""
+    problems: list[str] = []
+    pages = 0
+    for page in _pages(files, segmenter, style, palette, problems):
+        pages += 1
+        if pages > MAX_DRAWINGS:
+            raise LimitError(f"a booklet has at most {MAX_DRAWINGS} drawings")
+        _append(page, path)
+    if not pages:
+        raise InputError("; ".join(["none of the files is a drawing", *problems[:3]]))
+    if problems:
+        _append(_page("Left out", None, "\n".join(problems)), path)
+    return problems
+
+
+def _append(page: Image.Image, path: Path) -> None:
+    """A page at a time, so that memory does not grow with the class."""
+    page.save(path, "PDF", resolution=_DPI, quality=88, title="Our drawings", append=path.exists())
+
+
+def _pages(
+    files: Iterable[tuple[str, BinaryIO]], segmenter: Segmenter, style: Style, palette: Palette, problems: list[str]
+) -> Iterator[Image.Image]:
+    for name, file in files:
+        title = " ".join(re.split(r"[_\s]+", PurePosixPath(name).stem))
+        try:
+            sketches = read_sketches(file.read())
+            for number, sketch in enumerate(sketches, 1):
+                scene = shrunk(upright(to_scene(segmenter.segment(sketch))), 2 * max(_PICTURE))
+                picture = colorize(scene, style=style, palette=palette)
+                yield _page(f"{title}, {number}" if len(sketches) > 1 else title, picture, caption(scene))
+        except SketchySceneError as error:
+            problems.append(f"{name}: {error}")
+
+
+def _page(title: str, picture: Image.Image | None, text: str) -> Image.Image:
+    page = Image.new("RGB", (_WIDTH, _HEIGHT), "white")
+    draw = ImageDraw.Draw(page)
+    top = _write(draw, title, _MARGIN, _TITLE_SIZE, most_lines=2) + _TEXT_SIZE
+    if picture:
+        picture = ImageOps.contain(picture, _PICTURE, Image.Resampling.LANCZOS)
+        page.paste(picture, ((_WIDTH - picture.width) // 2, top))
+        top += picture.height + 2 * _TEXT_SIZE
+    _write(draw, text, top, _TEXT_SIZE, most_lines=int((_HEIGHT - _MARGIN / 2 - top) / (_LEADING * _TEXT_SIZE)))
+    return page
+
+
+def _write(draw: ImageDraw.ImageDraw, text: str, top: int, size: int, most_lines: int) -> int:
+    """Centred and wrapped. Gives where it ends."""
+    font, lines = _font(size), []
+    for paragraph in text.split("\n"):
+        lines.append("")
+        for word in paragraph.split():
+            if lines[-1] and font.getlength(f"{lines[-1]} {word}") > _PICTURE[0]:
+                lines.append("")
+            lines[-1] = f"{lines[-1]} {word}".strip()
+    for line in lines if len(lines) <= most_lines else [*lines[: most_lines - 1], "..."]:
+        draw.text((_WIDTH / 2, top), line, INK, font, anchor="ma")
+        top += round(_LEADING * size)
+    return top
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in _FONTS:
+        with suppress(OSError):
+            return ImageFont.truetype(name, size)
+    return ImageFont.load_default(size)
