@@ -1,6 +1,7 @@
 """`sketchyscene evaluate`."""
 
 import json
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,29 +9,81 @@ from typing import Annotated
 
 import typer
 
+from sketchyscene.cli._datasets import SplitName
+from sketchyscene.cli._options import ModelFile, Seed, Workers
 from sketchyscene.cli.index import EncoderName, update_index
 from sketchyscene.core.errors import InputError
 
 app = typer.Typer()
 
 
+class Categories(StrEnum):
+    paper = "paper"
+    model = "model"
+    all = "all"
+
+
 @app.command()
 def evaluate(
-    dataset: Annotated[Path, typer.Argument(metavar="DATASET", help="A folder of pairs: sketches/ and photos/.")],
+    dataset: Annotated[
+        Path, typer.Argument(metavar="DATASET", help="Labelled scenes, or a folder of pairs: sketches/ and photos/.")
+    ],
+    split: Annotated[SplitName | None, typer.Option(help="The split to score.", show_default="test")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    report: Annotated[Path | None, typer.Option(metavar="REPORT.html", help="Also write a page to read.")] = None,
+    model: ModelFile = None,
+    predictions: Annotated[
+        Path | None, typer.Option(help="Score this folder of results or class maps, or this COCO results file.")
+    ] = None,
+    categories: Annotated[
+        Categories, typer.Option(help="Score the paper's 46 classes, the names that the model knows, or all names.")
+    ] = Categories.paper,
+    seed: Seed = 0,
+    workers: Workers = None,
     encoder: EncoderName = None,
     index: Annotated[
         Path | None, typer.Option("--index", metavar="INDEX", help="Keep the pictures' index here, or add to this one.")
     ] = None,
 ) -> None:
-    """Score search on a folder of pairs: how often a sketch's own picture comes first, or in the first ten."""
+    """Score segmentation on labelled scenes, or search on a folder of pairs."""
     from sketchyscene.evaluation.retrieval import LAYOUT, is_pairs_folder
 
     if not dataset.exists():
         raise InputError(f"{dataset}: no such file or folder")
-    if not is_pairs_folder(dataset):
-        raise InputError(f"{dataset}: only a folder of pairs can be evaluated, which holds {LAYOUT}")
-    _score_search(dataset, encoder, index, as_json)
+    if is_pairs_folder(dataset):
+        if split or report or model or predictions:
+            raise InputError(
+                f"{dataset} is a folder of pairs, which takes no --split, --report, --model or --predictions"
+            )
+        return _score_search(dataset, encoder, index, as_json)
+    if encoder or index or is_pairs_folder(dataset.parent):
+        raise InputError(f"{dataset}: to score search, name a folder of pairs, which holds {LAYOUT}")
+    if report and (report.suffix.lower() != ".html" or report.is_dir()):
+        raise InputError(f"{report}: the report must be an .html file")
+
+    from sketchyscene.cli._progress import tracked
+    from sketchyscene.evaluation.evaluate import evaluate
+    from sketchyscene.evaluation.report import main_figures, scope, write_report
+
+    scores = evaluate(
+        dataset,
+        split and split.value,
+        model=model,
+        predictions=predictions,
+        categories=categories.value,
+        seed=seed,
+        workers=workers,
+        progress=partial(tracked, description="Scoring"),
+    )
+    if as_json:
+        print(json.dumps(scores.to_json()))
+    else:
+        print(f"{scope(scores)}\n{'':28}{'%':>7}   95% interval")
+        for title, value, interval in main_figures(scores):
+            print(f"{title:28}{value:>7}   {interval}")
+    if report:
+        write_report(scores, report)
+    return None
 
 
 def _score_search(folder: Path, encoder: str | None, index: Path | None, as_json: bool) -> None:
