@@ -1,5 +1,6 @@
 """Fitting ink into the network's frame, as lines like those that it was trained on."""
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -7,10 +8,11 @@ import numpy as np
 
 from sketchyscene.core.geometry import Indices, Pixels
 from sketchyscene.inference.dots import Dots
-from sketchyscene.inference.tokens import FRAME, Tokens, tokenise
+from sketchyscene.inference.tokens import FRAME, PATCH, Tokens, tokenise
 
 _FILL, _LEAST_FILL = 0.96, 0.45
 """How much of the frame the ink's box takes: all of it, unless that would make the pen too wide."""
+_FILL_STEP = 0.88
 _WIDEST_PEN = 4.0
 """In the frame's pixels."""
 _MARKER_FROM = 1 / 90
@@ -20,7 +22,11 @@ _GAIN = 1.3
 """Darkens the lines that shrinking made pale."""
 _BLOCK = 4
 """The network is asked about one pixel in each block of this many a side."""
-_MOST_QUERIES = 8000
+_PATCH_BUDGET, _MOST_SHRINKING = 500, 0.78
+"""A drawing that touches more patches is shown somewhat smaller, since attention costs the square of their number."""
+_CROWDED_FROM = 850
+_GRAZED = 0.12
+"""As a share of the ink in a usual patch."""
 
 
 class Framed(NamedTuple):
@@ -44,23 +50,50 @@ def framed(dots: Dots) -> Framed:
     pen = _pen_width(bitmap, dots.size)
     if pen > max(_MARKER_FROM * longest, 5):
         bitmap, pen = _slimmed(bitmap, pen), pen * (1 - 2 * _SLIMMING)
-    span = float(np.clip(_WIDEST_PEN / pen * longest, _LEAST_FILL * FRAME, _FILL * FRAME))
+    span = _span(_WIDEST_PEN / pen * longest / FRAME)
+    frame, placed = _centred(bitmap, dots, span)
+    if (patches := np.count_nonzero(_ink_in_patches(frame))) > _PATCH_BUDGET:
+        span = _span(span / FRAME * max((_PATCH_BUDGET / patches) ** 0.5, _MOST_SHRINKING))
+        frame, placed = _centred(bitmap, dots, span)
+    pieces = cv2.connectedComponents(frame | placed.drawn(frame.shape))[1]
 
-    height, width = (max(round(side * span / longest), 1) for side in bitmap.shape)
+    # A patch that a line only grazes costs as much as any other, and tells nothing.
+    amounts = _ink_in_patches(frame)
+    worthwhile = amounts >= _GRAZED * np.median(amounts[placed.y // PATCH, placed.x // PATCH])
+    frame *= worthwhile.repeat(PATCH, axis=0).repeat(PATCH, axis=1)
+    seen = placed.subset(worthwhile[placed.y // PATCH, placed.x // PATCH])
+    block = _BLOCK if span > 0.7 * FRAME else _BLOCK - 1
+    if np.count_nonzero(worthwhile) > _CROWDED_FROM:
+        block *= 2
+    queries, nearest_query = _one_per_block(seen, block)
+    query_of_dot = nearest_query[placed.y // block, placed.x // block]
+    return Framed(
+        tokenise(frame, *queries), queries, pieces[queries.y, queries.x], query_of_dot, span, pen * span / longest
+    )
+
+
+def _centred(bitmap: Pixels, dots: Dots, span: float) -> tuple[Pixels, Dots]:
+    """The frame, with the bitmap in its middle at this longer side, and where the dots land."""
+    height, width = (max(round(side * span / max(bitmap.shape)), 1) for side in bitmap.shape)
     top, left = (FRAME - height) // 2, (FRAME - width) // 2
     frame = np.zeros((FRAME, FRAME), np.uint8)
     shades = cv2.resize(bitmap * np.uint8(255), (width, height), interpolation=cv2.INTER_AREA)
     frame[top : top + height, left : left + width] = cv2.convertScaleAbs(shades, alpha=_GAIN)
-    placed = Dots(
+    return frame, Dots(
         ((np.arange(bitmap.shape[1]) + 0.5) * width / bitmap.shape[1] + left).astype(np.intp)[dots.x],
         ((np.arange(bitmap.shape[0]) + 0.5) * height / bitmap.shape[0] + top).astype(np.intp)[dots.y],
     )
 
-    queries, query_of_dot = _one_per_block(placed, _BLOCK if span > 0.7 * FRAME else _BLOCK - 1)
-    if queries.size > _MOST_QUERIES:
-        queries, query_of_dot = _one_per_block(placed, 2 * _BLOCK - 1)
-    pieces = cv2.connectedComponents(frame | placed.drawn(frame.shape))[1][queries.y, queries.x]
-    return Framed(tokenise(frame, *queries), queries, pieces, query_of_dot, span, pen * span / longest)
+
+def _ink_in_patches(frame: Pixels) -> Indices:
+    corners = cv2.integral(frame)[::PATCH, ::PATCH]
+    return np.diff(np.diff(corners, axis=0), axis=1).astype(np.intp)
+
+
+def _span(fill: float) -> float:
+    """The ink's longer side in the frame. It moves in steps, so that two scans of one page are framed alike."""
+    steps = round(math.log(min(max(fill, _LEAST_FILL), _FILL) / _FILL, _FILL_STEP))
+    return FRAME * _FILL * _FILL_STEP**steps
 
 
 def _pen_width(bitmap: Pixels, area: int) -> float:
@@ -85,10 +118,10 @@ def _slimmed(bitmap: Pixels, pen: float) -> Pixels:
 
 
 def _one_per_block(dots: Dots, block: int) -> tuple[Dots, Indices]:
-    """A dot from each block that has any, and for each dot the index of its block's."""
-    across = FRAME // block + 1
-    block_of_dot = dots.y // block * across + dots.x // block
-    chosen = np.full(across**2, -1, np.intp)
-    chosen[block_of_dot] = np.arange(dots.size)
-    used = chosen >= 0
-    return dots.subset(chosen[used]), (used.cumsum() - 1)[block_of_dot]
+    """A dot from each block that has any, and for every block of the frame the index of the nearest of those."""
+    chosen = np.full((FRAME // block + 1,) * 2, -1, np.intp)
+    chosen[dots.y // block, dots.x // block] = np.arange(dots.size)
+    # OpenCV numbers the occupied blocks from 1 in reading order.
+    empty = (chosen < 0).view(np.uint8)
+    nearest = cv2.distanceTransformWithLabels(empty, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)[1]
+    return dots.subset(chosen[chosen >= 0]), nearest.astype(np.intp) - 1

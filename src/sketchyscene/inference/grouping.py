@@ -19,6 +19,8 @@ _TOUCH_WEIGHT = 1.0
 """Log-odds for lying on one connected piece of ink, and against for not."""
 _SMALLEST_PART = 15
 """A group with fewer queries than this stands only if it touches no other."""
+_SMALLEST_OBJECT = 4
+_BOX_SLACK = 15
 _STRAY_DISTANCE = 100
 """In the frame's pixels: lying this far outside a group's box costs as much as a cosine of 1."""
 
@@ -40,7 +42,7 @@ def group(frame: Framed, said: Outputs, info: ModelInfo) -> Indices:
     centres = means(embeddings, clusters)
     fit = product(said.embeddings, centres / np.linalg.norm(centres, axis=1, keepdims=True))
     fit -= _distances_outside(places, places[sample], clusters) / _STRAY_DISTANCE
-    fit[:, _splinters(fit.argmax(axis=1), frame.pieces, len(centres))] = -np.inf
+    fit[:, _splinters(fit.argmax(axis=1), frame, len(centres))] = -np.inf
     return np.unique(fit.argmax(axis=1), return_inverse=True)[1]
 
 
@@ -66,20 +68,18 @@ def _distances_outside(places: Floats, members: Floats, clusters: Indices) -> Fl
     starts = np.searchsorted(clusters[order], np.arange(clusters.max() + 1))
     low, high = np.minimum.reduceat(members[order], starts), np.maximum.reduceat(members[order], starts)
     across, down = (np.maximum(low[:, n] - places[:, n, None], places[:, n, None] - high[:, n]) for n in (0, 1))
-    distances: Floats = np.maximum(np.maximum(across, down) - 15, 0)
+    distances: Floats = np.maximum(np.maximum(across, down) - _BOX_SLACK, 0)
     return distances
 
 
-def _splinters(owners: Indices, pieces: Indices, count: int) -> NDArray[np.bool_]:
+def _splinters(owners: Indices, frame: Framed, count: int) -> NDArray[np.bool_]:
     """Which groups are too small to be more than a chip off their neighbours. Never all of them."""
     sizes = np.bincount(owners, minlength=count)
     ink_touched = np.zeros(count)
-    pairs = np.unique(pieces * count + owners)
-    np.add.at(ink_touched, pairs % count, np.bincount(pieces)[pairs // count])
-    return (sizes < min(_SMALLEST_PART, sizes.max())) & ((ink_touched > 1.5 * sizes) | (sizes < ALONE))
-
-
-ALONE = 4
+    pairs = np.unique(frame.pieces * count + owners)
+    np.add.at(ink_touched, pairs % count, np.bincount(frame.pieces)[pairs // count])
+    smallest = max(_SMALLEST_PART, 3 * frame.pen**2)  # a wide pen leaves larger chips
+    return (sizes < min(smallest, sizes.max())) & ((ink_touched > 1.5 * sizes) | (sizes < _SMALLEST_OBJECT))
 
 
 def means(rows: Floats, groups: Indices) -> Floats:

@@ -34,6 +34,8 @@ class ModelInfo:
         same_object_from: The cosine between two embeddings at which they are as likely one object as two.
         sharpness: How fast that likelihood changes with the cosine.
         temperature: Divides the category scores, to bring them near to true probabilities.
+        dense_side: For one of the paper's models, the side of the square that it reads. None for InkNet.
+        crf: That model's scores go through the DenseCRF.
     """
 
     categories: tuple[str, ...]
@@ -41,6 +43,8 @@ class ModelInfo:
     same_object_from: float = 0.65
     sharpness: float = 16.0
     temperature: float = 1.0
+    dense_side: int | None = None
+    crf: bool = False
     version: int = FORMAT_VERSION
 
 
@@ -60,7 +64,7 @@ OUTPUTS = Outputs._fields
 
 
 class Model:
-    """An exported InkNet. Several threads may run it at once."""
+    """An exported network. Several threads may run it at once."""
 
     def __init__(self, path: Path, threads: int | None = None) -> None:
         self.path = path
@@ -98,3 +102,8 @@ class Model:
 
     def __call__(self, tokens: Tokens) -> Outputs:
         return Outputs(*self._session.run(OUTPUTS, tokens._asdict()))
+
+    def pixel_scores(self, brightness: NDArray[np.float32]) -> NDArray[np.float32]:
+        """For one of the paper's models: (1 + categories, side, side) logits, with paper's first."""
+        scores: NDArray[np.float32] = self._session.run(None, {"brightness": brightness[None, None]})[0][0]
+        return scores

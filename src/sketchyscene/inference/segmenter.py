@@ -15,6 +15,7 @@ from sketchyscene.core.sketch import Page, Sketch
 from sketchyscene.formats.read import Source, read_sketch, read_sketches
 from sketchyscene.formats.strokes import stroke_numbers
 from sketchyscene.inference.clutter import dust, page_frame
+from sketchyscene.inference.dense import dense_objects
 from sketchyscene.inference.dots import Dots
 from sketchyscene.inference.flat import Flat, flat_view
 from sketchyscene.inference.model import SHIPPED_MODEL, Model
@@ -75,6 +76,9 @@ class Segmenter:
 
     def _objects(self, flat: Flat, namer: Namer) -> tuple[Indices, list[Naming], int]:
         """Each dot's owner, each owner's name, and the quarter turns that set the page upright."""
+        if self._model.info.dense_side:
+            pieces, chances = dense_objects(self._model, flat.bitmap, flat.dots)
+            return pieces, list(map(namer.name, np.log(chances.clip(1e-30)), chances)), 0
         is_dust, is_frame = dust(flat.bitmap, flat.dots), np.zeros(flat.dots.size, np.bool_)
         owners, namings = np.zeros(flat.dots.size, np.intp), [namer.nameless(), namer.nameless()]
         if is_dust.all():

@@ -1,0 +1,111 @@
+"""Time and memory of `segment`, beside DeepLab-v2 in the same run: python -m benchmarks.speed BENCHMARKS
+
+Our time runs from the file to the result in memory. Needs the `train` extra once, to build DeepLab-v2, and Linux.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.deeplab import forward_pass
+from benchmarks.hard_pages import tiled
+from benchmarks.scenes import read_scenes
+from sketchyscene import Segmenter
+from sketchyscene.jobs.workers import usable_cores
+from tests.photographs import photograph
+
+# A child starts with its parent's peak memory, so a small process in between does the measuring.
+PEAK_OF = (
+    "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(-1).ru_maxrss)"
+)
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def command(*arguments: object) -> list[str]:
+    return [sys.executable, "-m", "sketchyscene", "segment", "--force", *map(str, arguments)]
+
+
+def peak_megabytes(arguments: list[str]) -> float:
+    """Of the largest process."""
+    return (
+        int(subprocess.run([sys.executable, "-c", PEAK_OF, *arguments], capture_output=True, check=True).stdout) / 1024
+    )
+
+
+def made_inputs(benchmarks: Path, folder: Path) -> dict[str, list[Path]]:
+    scenes = read_scenes(benchmarks / "sketchyscene")
+    photos = [folder / f"photo{seed}.jpg" for seed in range(len(scenes))]
+    for seed, (path, scene) in enumerate(zip(photos, scenes, strict=True)):
+        path.write_bytes(photograph(scene.ink, seed)[0])
+    Image.fromarray(~tiled((scenes * 2)[:9], 3, 3).ink).save(folder / "nine.png")
+    Image.fromarray(np.rot90(~scenes[0].ink)).save(folder / "side.png")
+    Image.fromarray(~scenes[0].ink).resize((10_000, 10_000)).save(folder / "huge.png")
+    return {
+        "12-megapixel photo": photos,
+        "A scene on its side": [folder / "side.png"],
+        "Nine scenes on a page": [folder / "nine.png"],
+        "100-megapixel scan": [folder / "huge.png"],
+    }
+
+
+def main(benchmarks: Path, scratch: Path) -> None:
+    threads = usable_cores()
+    inputs = {name: sorted((benchmarks / name / "images").iterdir()) for name in ("sketchyscene", "friss", "cbsc")}
+    inputs |= made_inputs(benchmarks, scratch)
+    deeplab, segmenter = forward_pass(threads), Segmenter(threads=threads)
+    deeplab()
+    segmenter.segment(inputs["sketchyscene"][0])
+    yardstick = seconds(deeplab, 3)
+
+    print(f"DeepLab-v2 on {threads} threads: {yardstick * 1000:.0f} ms\n")
+    print(
+        "| Input | Median ms | Mean ms | Times faster than DeepLab-v2 | Times a sketchyscene scene |\n|---|--:|--:|--:|--:|"
+    )
+    scene_time = None
+    for name, paths in inputs.items():
+        times = [seconds(lambda path=path: segmenter.segment(path), 3 if len(paths) < 10 else 1) for path in paths]
+        median = statistics.median(times)
+        scene_time = scene_time or median
+        print(
+            f"| {name} | {median * 1000:.0f} | {np.mean(times) * 1000:.0f} | {yardstick / median:.1f} | {median / scene_time:.1f} |"
+        )
+
+    one_file = command(inputs["sketchyscene"][0], "-o", scratch / "out")
+    cold = seconds(lambda: subprocess.run(one_file, capture_output=True, check=True), 5)
+    print(f"\nThe command on one file: {cold * 1000:.0f} ms, {cold / yardstick:.2f} of a DeepLab-v2 pass")
+    for name in ("sketchyscene", "12-megapixel photo", "100-megapixel scan"):
+        print(f"Peak memory, {name}: {peak_megabytes(command(inputs[name][0], '-o', scratch / 'out')):.0f} MB")
+
+
+def batches(benchmarks: Path, scratch: Path) -> None:
+    """The same 100 scenes, once and ten times over."""
+    scenes = sorted((benchmarks / "friss" / "images").iterdir())[:100]
+    for copies in (1, 10):
+        folder = scratch / str(copies)
+        folder.mkdir()
+        for number, path in enumerate(scenes * copies):
+            os.symlink(path.resolve(), folder / f"{number}.png")
+        start = time.perf_counter()
+        peak = peak_megabytes(command(folder, "-o", scratch / "out"))
+        print(f"{100 * copies} files: {time.perf_counter() - start:.1f} s, largest process {peak:.0f} MB")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as directory:
+        (batches if "--batches" in sys.argv else main)(Path(sys.argv[1]), Path(directory))
