@@ -58,9 +58,8 @@ def main(benchmarks: Path) -> None:
     print("| Form | Files | Least found | Most added | Keeps its name: mean | least |\n|---|--:|--:|--:|--:|--:|")
     for form, figures in rows.items():
         found, added, named = np.transpose(figures)
-        print(
-            f"| {form} | {len(figures)} | {found.min():.1f} | {added.max():.1f} | {named.mean():.1f} | {named.min():.1f} |"
-        )
+        summary = found.min(), added.max(), named.mean(), named.min()
+        print(f"| {form} | {len(figures)} | {' | '.join(f'{figure:.1f}' for figure in summary)} |")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 Our time runs from the file to the result in memory. Needs the `train` extra once, to build DeepLab-v2, and Linux.
 """
 
-import os
 import statistics
 import subprocess
 import sys
@@ -74,17 +73,14 @@ def main(benchmarks: Path, scratch: Path) -> None:
     yardstick = seconds(deeplab, 3)
 
     print(f"DeepLab-v2 on {threads} threads: {yardstick * 1000:.0f} ms\n")
-    print(
-        "| Input | Median ms | Mean ms | Times faster than DeepLab-v2 | Times a sketchyscene scene |\n|---|--:|--:|--:|--:|"
-    )
+    print("| Input | Median ms | Mean ms | Times DeepLab-v2's speed | Times a scene's time |\n|---|--:|--:|--:|--:|")
     scene_time = None
     for name, paths in inputs.items():
         times = [seconds(lambda path=path: segmenter.segment(path), 3 if len(paths) < 10 else 1) for path in paths]
         median = statistics.median(times)
         scene_time = scene_time or median
-        print(
-            f"| {name} | {median * 1000:.0f} | {np.mean(times) * 1000:.0f} | {yardstick / median:.1f} | {median / scene_time:.1f} |"
-        )
+        figures = f"{median * 1000:.0f} | {np.mean(times) * 1000:.0f} | {yardstick / median:.1f}"
+        print(f"| {name} | {figures} | {median / scene_time:.1f} |")
 
     one_file = command(inputs["sketchyscene"][0], "-o", scratch / "out")
     cold = seconds(lambda: subprocess.run(one_file, capture_output=True, check=True), 5)
@@ -100,7 +96,7 @@ def batches(benchmarks: Path, scratch: Path) -> None:
         folder = scratch / str(copies)
         folder.mkdir()
         for number, path in enumerate(scenes * copies):
-            os.symlink(path.resolve(), folder / f"{number}.png")
+            (folder / f"{number}.png").symlink_to(path.resolve())
         start = time.perf_counter()
         peak = peak_megabytes(command(folder, "-o", scratch / "out"))
         print(f"{100 * copies} files: {time.perf_counter() - start:.1f} s, largest process {peak:.0f} MB")

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +8,10 @@ from sketchyscene.apps.language.phrases import ORDERS
 from sketchyscene.apps.language.selection import SelectionError, select
 from sketchyscene.apps.painting.schemes import KNOWN_CATEGORIES
 from sketchyscene.apps.to_scene import to_scene
+from sketchyscene.core.drawing import Bitmap
 from sketchyscene.core.errors import InputError, LimitError
+from sketchyscene.core.scene import Item, Scene
+from sketchyscene.core.segmentation import Guess
 from tests.apps.pages import blocks, drawn, on_its_side, ring
 
 ZOO = blocks(
@@ -105,3 +109,21 @@ def test_any_words_give_items_or_a_clear_error(words):
         assert select(ZOO, " ".join(words))
     except InputError as error:
         assert str(error)
+
+
+@pytest.mark.parametrize(
+    ("category", "runner_up", "taken"),
+    [
+        ("dog", Guess("cat", 0.3), True),
+        ("dog", Guess("cat", 0.05), False),
+        ("bird", Guess("chicken", 0.05), True),
+    ],
+)
+def test_a_name_that_the_model_nearly_gave_will_do(category, runner_up, taken):
+    drawing = Bitmap(np.ones((9, 9), bool), np.ones((9, 9), bool))
+    scene = Scene(50, 50, (Item(id=1, category=category, alternatives=(runner_up,), drawing=drawing),))
+    if taken:
+        assert select(scene, f"the {runner_up.category}") == scene.items
+    else:
+        with pytest.raises(SelectionError, match="matches nothing"):
+            select(scene, f"the {runner_up.category}")

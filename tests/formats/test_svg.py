@@ -9,6 +9,7 @@ from sketchyscene.formats.read import read_sketch
 from tests.drawings import STROKES, assert_same_ink, picture, saved
 
 NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+EMBEDDED = base64.b64encode(saved(picture())).decode()
 LINES = "".join(
     f'<polyline fill="none" stroke="black" stroke-width="3" points="{" ".join(map(str, stroke.ravel()))}"/>'
     for stroke in STROKES
@@ -27,9 +28,7 @@ def svg(body, size='width="800" height="600"', head=""):
         svg(LINES, 'width="600pt" height="450pt" viewBox="0 0 800 600"'),
         svg(LINES.replace("black", "&pen;"), head='<!DOCTYPE svg [<!ENTITY pen "navy">]>'),
         svg(f'<defs><g id="a">{LINES}</g></defs><use xlink:href="#a"/>'),
-        svg(
-            f'<image width="800" height="600" href="data:image/png;base64,{base64.b64encode(saved(picture())).decode()}"/>'
-        ),
+        svg(f'<image width="800" height="600" href="data:image/png;base64,{EMBEDDED}"/>'),
         svg(LINES).decode().encode("utf-16"),
     ],
     ids=["plain", "view box", "points", "entities", "use", "embedded picture", "UTF-16"],

@@ -2,6 +2,7 @@
 
 import pkgutil
 import sys
+import warnings
 from importlib import import_module
 from typing import Annotated
 
@@ -33,6 +34,7 @@ for _verb in pkgutil.iter_modules(__path__):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    warnings.filterwarnings("ignore", module="PIL")  # of odd metadata, and of sizes that our own limits rule on
     try:
         app(arguments, prog_name="sketchyscene")
     except (SketchySceneError, OSError) as error:

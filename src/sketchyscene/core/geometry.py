@@ -6,6 +6,7 @@ Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1), so its centre is a
 import math
 from typing import NamedTuple, TypeAlias
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -62,6 +63,11 @@ class Box(NamedTuple):
         return max(across, 0) * max(down, 0)
 
 
+def pieces_of(bitmap: Pixels | Mask) -> Indices:
+    """Each connected piece's number, from 1, and 0 on paper. Corners connect."""
+    return np.asarray(cv2.connectedComponents(bitmap.view(np.uint8))[1], np.int32)
+
+
 def project(matrix: Matrix, points: Points) -> Points:
     """Apply an affine or perspective transform."""
     moved: Points = points @ matrix[:, :2].T + matrix[:, 2]
@@ -71,4 +77,5 @@ def project(matrix: Matrix, points: Points) -> Points:
 def between_pixel_centres(matrix: Matrix) -> Matrix:
     """The same transform in OpenCV's convention, which puts a pixel's centre on whole numbers."""
     half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
-    return np.linalg.inv(half) @ matrix @ half
+    shifted: Matrix = np.linalg.inv(half) @ matrix @ half
+    return shifted

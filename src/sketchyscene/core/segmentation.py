@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from typing import NamedTuple, TypeAlias
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -128,14 +129,12 @@ class Segmentation(Sequence[SketchObject]):
 
     def flattened(self) -> "Segmentation":
         """The same objects on the flat, upright sheet. Itself, unless the sheet was at an angle or on its side."""
-        import cv2
-
         page = self.sketch.page
         if page is None:
             return self
-        instances = cv2.warpPerspective(
-            self.instances, between_pixel_centres(page.flatten), (page.width, page.height), flags=cv2.INTER_NEAREST
-        ).astype(self.instances.dtype, copy=False)
+        instances = np.zeros((page.height, page.width), self.instances.dtype)
+        matrix = between_pixel_centres(page.flatten)
+        cv2.warpPerspective(self.instances, matrix, (page.width, page.height), instances, cv2.INTER_NEAREST)
         strokes = self.sketch.strokes and tuple(project(page.flatten, stroke) for stroke in self.sketch.strokes)
         return Segmentation(Sketch(instances > 0, strokes), instances, {found.id: found for found in self})
 

@@ -14,12 +14,10 @@ from sketchyscene.datasets.archives import Member
 from sketchyscene.datasets.parts import split_in
 from sketchyscene.datasets.sample import Entry, Sample
 from sketchyscene.formats.records import parse_record
-from sketchyscene.formats.strokes import sketch_from_strokes
-from sketchyscene.rendering.strokes import draw_strokes
+from sketchyscene.formats.strokes import sketch_from_strokes, stroke_numbers
 
 MARK = b'"object_divisions"'
 """What tells such a file from other JSON."""
-_SIDE_PER_PEN = 375
 
 
 class _StrokeScene(BaseModel):
@@ -44,7 +42,7 @@ def _load(member: Member) -> Sample:
     sizes = np.diff(scene.object_divisions)
     if len(sizes) != len(scene.gt_class_names) or sizes.min() < 0 or sizes.sum() != len(strokes):
         raise InputError(f"{member}: object_divisions does not share its {len(strokes)} strokes among its names")
-    numbers = draw_strokes(strokes, sketch.width, sketch.height, max(sketch.ink.shape) / _SIDE_PER_PEN)
+    numbers = stroke_numbers(strokes, sketch.width, sketch.height)
     owners = np.concatenate([[0], np.arange(1, len(sizes) + 1).repeat(sizes)])
     namings = {id: Naming(canonical(name)) for id, name in enumerate(scene.gt_class_names, 1)}
     truth = Segmentation(Sketch(numbers > 0, strokes), owners[numbers], namings)

@@ -1,7 +1,6 @@
 """Bitmap files, in and out."""
 
 import struct
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -49,9 +48,7 @@ def check_size(width: float, height: float) -> None:
 def decoding() -> Iterator[None]:
     """Turn Pillow's many complaints about a file into one clear error."""
     try:
-        # Its warnings are of odd metadata, and of sizes that `check_size` rules on.
-        with warnings.catch_warnings(action="ignore"):
-            yield
+        yield
     except InputError:
         raise
     except UnidentifiedImageError as error:

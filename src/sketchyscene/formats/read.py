@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
@@ -115,25 +115,24 @@ def _check_count(count: int, limit: int, unit: str) -> int:
 
 def _file_contents(data: bytes) -> _Contents:
     _check_count(len(data), MAX_FILE_BYTES, "bytes")
-    first = data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]  # past any byte-order mark and white space
-    if not data.strip():
+    if not data or data.isspace():
         raise InputError("the file is empty")
+    with suppress(pictures.NotAPictureError):
+        return _bitmap_contents(data)
     if data.startswith(b"\x93NUMPY"):
         return 1, lambda _: _from_array(_load_array(data))
+    first = data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]  # past any byte-order mark and white space
+    if first in (b"{", b"["):
+        return _json_contents(data)
     if first == b"<":
         from sketchyscene.formats.svg import rasterise_svg
 
         return 1, lambda _: find_ink(rasterise_svg(data))
-    if first in (b"{", b"["):
-        return _json_contents(data)
-    try:
-        return _bitmap_contents(data)
-    except pictures.NotAPictureError:
-        if b"%PDF-" not in data[:1024]:
-            raise
-    from sketchyscene.formats.pdf import count_pages, rasterise_page
+    if b"%PDF-" in data[:1024]:
+        from sketchyscene.formats.pdf import count_pages, rasterise_page
 
-    return _check_count(count_pages(data), MAX_PAGES, "pages"), lambda index: find_ink(rasterise_page(data, index))
+        return _check_count(count_pages(data), MAX_PAGES, "pages"), lambda index: find_ink(rasterise_page(data, index))
+    raise pictures.NotAPictureError("not a picture, PDF, SVG or strokes, or a damaged one")
 
 
 def _bitmap_contents(data: bytes) -> _Contents:

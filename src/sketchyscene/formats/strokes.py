@@ -14,6 +14,7 @@ from sketchyscene.rendering.strokes import draw_strokes
 
 MAX_POINTS = 1_000_000
 MAX_STROKES = 60_000
+MAX_LENGTH = 10_000
 _OWN_CANVAS = range(64, 8193)
 """Strokes that reach this far from the origin are taken to be in pixels."""
 _FITTED_SIDE, _FITTED_MARGIN = 750, 15
@@ -97,6 +98,8 @@ def sketch_from_strokes(drawing: Any) -> Sketch:
         scale = (_FITTED_SIDE - 2 * _FITTED_MARGIN) / ((high - low).max() or 1)
         strokes = tuple((stroke - low) * scale + _FITTED_MARGIN for stroke in strokes)
         width, height = (((high - low) * scale).round().astype(int) + 2 * _FITTED_MARGIN).tolist()
+    if sum(np.abs(np.diff(stroke, axis=0)).sum() for stroke in strokes) > MAX_LENGTH * max(width, height):
+        raise LimitError(f"the strokes are over the limit of {MAX_LENGTH:,} times the canvas in length")
     return Sketch(stroke_numbers(strokes, width, height) > 0, strokes)
 
 

@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from sketchyscene.core.geometry import Mask, Pixels
+from sketchyscene.core.geometry import Mask, Pixels, pieces_of
 from sketchyscene.inference.dots import Dots
 
 _SPECK = 0.012
-"""The largest speck, as a share of the page's longer side."""
+"""The largest speck, as a share of the page's side."""
 _NEAR = 0.03
 """A speck this close to a line, as a share of the drawing's longer side, may be an eye or a seed."""
 _CELLS = 200
@@ -19,10 +19,9 @@ _FRAME_SIDE = 500
 
 def dust(bitmap: Pixels, dots: Dots) -> Mask:
     """Which dots are specks that lie away from the drawing."""
-    count, labels = cv2.connectedComponents(bitmap)
-    piece = labels[dots.y, dots.x]
-    areas = np.bincount(piece, minlength=count)
-    largest = max(_SPECK * max(bitmap.shape), 4)
+    piece = pieces_of(bitmap)[dots.y, dots.x]
+    areas, largest = np.bincount(piece), max(_SPECK * bitmap.size**0.5, 4)
+    count = len(areas)
     # An upper bound on the area spares nearly all ink the measuring.
     small = np.flatnonzero(areas[piece] <= largest**2)
     extents = np.zeros(count)
@@ -31,7 +30,9 @@ def dust(bitmap: Pixels, dots: Dots) -> Mask:
         np.minimum.at(low, piece[small], values)
         np.maximum.at(high, piece[small], values)
         extents = np.maximum(extents, high - low + 1)
-    is_speck = (areas > 0) & (areas <= largest**2) & (extents <= largest)
+    # A tiny drawing, such as a star on a large page, is as small as a crumb but not as solid.
+    is_blot = (areas > 0.3 * extents**2) | (extents <= largest / 2)
+    is_speck: Mask = (areas > 0) & (areas <= largest**2) & (extents <= largest) & is_blot
     speck = is_speck[piece]
     if not speck.any():
         return speck
@@ -54,7 +55,7 @@ def dust(bitmap: Pixels, dots: Dots) -> Mask:
 def _is_sparse(bitmap: Pixels, dots: Dots, speck: float) -> bool:
     reach = round(speck)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(bitmap, np.ones((reach, reach), np.uint8)))
-    return bool(np.median(stats[labels[dots.y, dots.x], 2:4].max(axis=1)) < 4 * speck)
+    return bool(np.median(stats[np.asarray(labels, np.int32)[dots.y, dots.x], 2:4].max(axis=1)) < 4 * speck)
 
 
 def page_frame(shape: tuple[int, ...], dots: Dots) -> Mask:

@@ -40,7 +40,7 @@ def flat_view(sketch: Sketch) -> Flat:
 
     # Warping leaves no holes where the sheet is stretched, and the landings lose no thin line where it is shrunk.
     ink = np.ascontiguousarray(sketch.ink).view(np.uint8)
-    bitmap = np.asarray(cv2.warpPerspective(ink, matrix, size, flags=cv2.INTER_NEAREST))
+    bitmap = np.asarray(cv2.warpPerspective(ink, matrix, size, flags=cv2.INTER_NEAREST), np.uint8)
     bitmap.ravel()[landings] = 1
     dots = Dots.of(bitmap.view(np.bool_))
     numbers = np.empty(bitmap.shape, np.int32)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from sketchyscene.core.geometry import Indices, Pixels
+from sketchyscene.core.geometry import Indices, Pixels, pieces_of
 from sketchyscene.inference.dots import Dots
 from sketchyscene.inference.tokens import FRAME, PATCH, Tokens, tokenise
 
@@ -55,7 +55,7 @@ def framed(dots: Dots) -> Framed:
     if (patches := np.count_nonzero(_ink_in_patches(frame))) > _PATCH_BUDGET:
         span = _span(span / FRAME * max((_PATCH_BUDGET / patches) ** 0.5, _MOST_SHRINKING))
         frame, placed = _centred(bitmap, dots, span)
-    pieces = cv2.connectedComponents(frame | placed.drawn(frame.shape))[1]
+    pieces = pieces_of(frame | placed.drawn(frame.shape))
 
     # A patch that a line only grazes costs as much as any other, and tells nothing.
     amounts = _ink_in_patches(frame)

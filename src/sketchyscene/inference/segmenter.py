@@ -16,7 +16,6 @@ from sketchyscene.formats.read import Source, read_sketch, read_sketches
 from sketchyscene.formats.strokes import stroke_numbers
 from sketchyscene.inference.clutter import dust, page_frame
 from sketchyscene.inference.dense import dense_objects
-from sketchyscene.inference.dots import Dots
 from sketchyscene.inference.flat import Flat, flat_view
 from sketchyscene.inference.model import SHIPPED_MODEL, Model
 from sketchyscene.inference.naming import Categories, Namer

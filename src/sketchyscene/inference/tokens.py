@@ -31,7 +31,7 @@ class Tokens(NamedTuple):
 def tokenise(frame: Pixels, x: Indices, y: Indices) -> Tokens:
     """Cut a (FRAME, FRAME) picture, whose paper is 0, into tokens, and address the pixels to describe."""
     patches = frame.reshape(GRID, PATCH, GRID, PATCH).swapaxes(1, 2).reshape(GRID**2, -1)
-    inked = patches.any(axis=1)
+    inked = patches.max(axis=1) > 0
     inked[y // PATCH * GRID + x // PATCH] = True
     places = np.flatnonzero(inked)
 
@@ -40,4 +40,6 @@ def tokenise(frame: Pixels, x: Indices, y: Indices) -> Tokens:
     down, across = np.divmod(np.arange(NEIGHBOURS), 3)
     around = token_at[(y // PATCH)[:, None] + down, (x // PATCH)[:, None] + across]
     cell = y % PATCH // CELL * (PATCH // CELL) + x % PATCH // CELL
-    return Tokens(patches[places] / np.float32(255), places.astype(np.int64), around, cell.astype(np.int64))
+    return Tokens(
+        np.divide(patches[places], 255, dtype=np.float32), places.astype(np.int64), around, cell.astype(np.int64)
+    )

@@ -45,7 +45,7 @@ def find_inputs(
     below the names of their parent folders. No name lets an output replace an input.
 
     Args:
-        suffixes: What to take from folders, in lower case. Hidden files, results of `segment` and `out` are passed over.
+        suffixes: What to take from folders, in lower case. Hidden files, earlier results and `out` are passed over.
         endings: What the job adds to a name, such as ".json"; by default, any one suffix.
         ignore: Resolved paths to pass over in folders, such as earlier outputs.
         paged: Suffixes of files whose outputs may be named `NAME-p2`.

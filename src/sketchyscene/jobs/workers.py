@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -64,6 +65,7 @@ def _prepare_worker() -> None:
     import cv2
 
     cv2.setNumThreads(1)
+    warnings.filterwarnings("ignore", module="PIL")  # as the command does
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -3,9 +3,18 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from sketchyscene.apps.kinds import FLAT, is_dust, standard
-from sketchyscene.apps.language.english import categories_called, counted, listed, plural, singular, singular_forms
+from sketchyscene.apps.language.english import (
+    GROUPS,
+    categories_called,
+    counted,
+    listed,
+    plural,
+    singular,
+    singular_forms,
+)
 from sketchyscene.apps.language.phrases import SIZES, Reference, Relation, parse_phrase
 from sketchyscene.apps.setting import is_aloft
 from sketchyscene.apps.shapes.boxes import gap, union
@@ -15,6 +24,7 @@ from sketchyscene.core.geometry import Box
 from sketchyscene.core.scene import Item, Scene
 
 MAX_LISTED = 12
+_RUNNER_UP_FROM = 0.15
 
 _ANYTHING = {"object": False, "thing": False, "one": False, "item": False, "everything": True, "ones": True}
 _UNCOUNTED = {"grass", "rain", "furniture", "food", "fruit", "water", "cattle", "writing", "text", "road", "river"}
@@ -97,14 +107,14 @@ class Finder:
             return [item for item in self.scene if item.id in ids], True
         if noun in _ANYTHING or noun[:-1] in _ANYTHING:
             return everything, _ANYTHING.get(noun, True)
-        present = {item.category for item in everything}
-        for form in (noun, *singular_forms(noun)):
-            if categories := categories_called(form, present):
+        # The user can see the drawing, so a name that the model nearly gave will do where it gave that name to none.
+        for names_of, form in product((_own_name, _runners_up), (noun, *singular_forms(noun))):
+            if categories := categories_called(form, {name for item in everything for name in names_of(item)}):
                 # "The sheep" is the flock, and "the sheep on the left" is one of it.
                 either = (noun in _UNCOUNTED or plural(noun) == noun) and not reference.orders
                 either &= all(relation.kind != "near" for relation in reference.relations)
                 several = form != noun or noun == "people" or either
-                return [item for item in everything if item.category in categories], several
+                return [item for item in everything if categories & names_of(item)], several
         return [], False
 
     def _related(self, items: list[Item], relation: Relation, wanted: int | None, *, ordered: bool) -> list[Item]:
@@ -185,6 +195,20 @@ class Finder:
         across = ("left", "middle", "right")[min(max(int(3 * x / self.scene.width), 0), 2)]
         down = ("top ", "", "bottom ")[min(max(int(3 * y / self.scene.height), 0), 2)]
         return f"({singular(item.category)}, {down}{across})"
+
+
+def _own_name(item: Item) -> set[str]:
+    return {item.category}
+
+
+def _runners_up(item: Item) -> set[str]:
+    """Its other likely names, and the second choice if that only narrows the first, as chicken narrows bird."""
+    narrower = GROUPS.get(item.category, ())
+    return {
+        name
+        for rank, (name, score) in enumerate(item.alternatives)
+        if score >= _RUNNER_UP_FROM or (rank == 0 and name in narrower)
+    }
 
 
 def _fit(kind: str, box: Box, anchor: Box, anchor_item: Item) -> int:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from sketchyscene.core.geometry import Mask, Pixels
 from sketchyscene.core.sketch import Sketch
-from sketchyscene.formats.ink.filters import border, brightest, shrunk
+from sketchyscene.formats.ink.filters import border, brightest, resized, shrunk
 from sketchyscene.formats.ink.marks import mark_strength
 from sketchyscene.formats.ink.sheet import find_sheet
 from sketchyscene.formats.pictures import on_paper
@@ -36,9 +36,7 @@ def find_ink(picture: Image.Image, size: tuple[int, int] | None = None) -> Sketc
     if _is_light_on_dark(overview, sheet.mask(overview.shape) if sheet else None):
         pixels = 255 - pixels
     strength = mark_strength(pixels, sheet.mask(pixels.shape) if sheet else None, flat)
-    if strength.shape[::-1] != size:
-        strength = cv2.resize(strength, size, interpolation=cv2.INTER_LINEAR)
-    return Sketch(strength > 127, page=sheet.page(*size) if sheet else None)
+    return Sketch(resized(strength, size[::-1]) > 127, page=sheet.page(*size) if sheet else None)
 
 
 def _darker_of_two_tones(pixels: Pixels) -> Mask | None:
@@ -50,7 +48,7 @@ def _darker_of_two_tones(pixels: Pixels) -> Mask | None:
     channel = np.abs(lighter - darker).argmax()
     if abs(lighter[channel] - darker[channel]) < _FAINTEST_TONE:
         return np.zeros(pixels.shape[:2], np.bool_)
-    return np.equal(np.atleast_3d(pixels)[..., channel], darker[channel])
+    return np.asarray(np.atleast_3d(pixels)[..., channel] == darker[channel], np.bool_)
 
 
 def _ink_of_two_tones(dark: Mask) -> Mask:

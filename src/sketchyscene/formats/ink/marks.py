@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sketchyscene.core.geometry import Pixels
+from sketchyscene.core.geometry import Pixels, pieces_of
 from sketchyscene.formats.ink.filters import border, brightest, morphed, quantiles, resized, shrunk
 from sketchyscene.formats.ink.ruling import without_ruling
 
@@ -27,7 +27,7 @@ def mark_strength(pixels: Pixels, sheet: Pixels | None, flat: bool) -> Pixels:
         sheet: Non-zero where marks may be.
         flat: The picture has no lighting, so every sharp edge was drawn.
     """
-    coarse = cv2.medianBlur(shrunk(pixels, _COARSE_SIDE), 3)
+    coarse = np.asarray(cv2.medianBlur(shrunk(pixels, _COARSE_SIDE), 3), np.uint8)
     ground = morphed(coarse, cv2.MORPH_CLOSE, max(round(_WIDEST_LINE * max(coarse.shape)), 15))
     contrast, noise = _contrast(pixels, ground, sheet)
     contrast = without_ruling(contrast, sheet, max(noise, _FAINTEST // 2))
@@ -45,8 +45,9 @@ def _contrast(pixels: Pixels, ground: Pixels, sheet: Pixels | None) -> tuple[Pix
     low, usual = quantiles(darker, [0.12, 0.42], sheet)
     light = np.maximum(brightest(ground), 40)
     dim = max(quantiles(light, [0.25], None if sheet is None else resized(sheet, light.shape))[0], 1)
-    contrast = cv2.divide(cv2.subtract(darker, (usual,)), resized(light, pixels.shape), scale=255)
-    return np.asarray(contrast if sheet is None else contrast & sheet), round((usual - low) * 255 / dim)
+    darker = np.maximum(darker, usual) - usual
+    contrast = np.asarray(cv2.divide(darker, resized(light, pixels.shape), scale=255), np.uint8)
+    return contrast if sheet is None else contrast & sheet, round((usual - low) * 255 / dim)
 
 
 def _lines(contrast: Pixels, noise: int, sheet: Pixels | None) -> Pixels:
@@ -61,10 +62,9 @@ def _lines(contrast: Pixels, noise: int, sheet: Pixels | None) -> Pixels:
 
     # Faint pixels count only as part of something clearer.
     above = contrast > threshold
-    count, pieces = cv2.connectedComponents(above.view(np.uint8))
     indices = np.flatnonzero(above)
-    piece = pieces.ravel()[indices]
-    evidence = np.bincount(piece, contrast.ravel()[indices] / floor - 1, count)
+    piece = pieces_of(above).ravel()[indices]
+    evidence = np.bincount(piece, contrast.ravel()[indices] / floor - 1)
     threshold.ravel()[indices[evidence[piece] < reach**2]] = 255
     return np.asarray(cv2.addWeighted(contrast, 2, threshold, -2, 127))
 
@@ -75,7 +75,7 @@ def _solid_black(pixels: Pixels, ground: Pixels, flat: bool) -> Pixels | None:
     solid = light < _SOLID_BELOW * paper
     if not flat and solid.any():
         # In a photo, darkness that reaches the edge is the room.
-        _, areas = cv2.connectedComponents(solid.view(np.uint8))
+        areas = pieces_of(solid)
         solid &= ~np.isin(areas, border(areas))
     if not solid.any():
         return None

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sketchyscene.core.geometry import Mask, Pixels
+from sketchyscene.core.geometry import Mask, Pixels, pieces_of
 from sketchyscene.formats.ink.filters import morphed, quantiles, resized, shrunk
 
 _SIDE = 1000
@@ -26,7 +26,7 @@ def without_ruling(contrast: Pixels, sheet: Pixels | None, faintest: int) -> Pix
         return contrast
     on_ruling = (np.maximum.reduce(lines) > faintest).view(np.uint8)
     level = quantiles(morphed(small, cv2.MORPH_DILATE, 3), [0.5], on_ruling)[0]
-    # A drawn line may be straight too. It survives by being stronger than the print, even where two lines of that cross.
+    # A drawn line may be straight too. It survives by being stronger than the print, even at its crossings.
     near_ruling = resized(morphed(on_ruling, cv2.MORPH_DILATE, 3), contrast.shape) > 0
     drawn = contrast * ~(near_ruling & (contrast <= min(1.4 * level + faintest, 255)))
     drawn = _without_islands(drawn, near_ruling, faintest, largest=(0.015 * max(contrast.shape)) ** 2)
@@ -38,7 +38,7 @@ def without_ruling(contrast: Pixels, sheet: Pixels | None, faintest: int) -> Pix
 def _without_islands(contrast: Pixels, near_ruling: Mask, faintest: int, largest: float) -> Pixels:
     """Less the small marks that lie almost wholly on the ruling, which are its crossings and darker stretches."""
     marked = np.flatnonzero(contrast > 2 * faintest)
-    piece = cv2.connectedComponents((contrast > 2 * faintest).view(np.uint8))[1].ravel()[marked]
+    piece = pieces_of(contrast > 2 * faintest).ravel()[marked]
     areas = np.bincount(piece)
     is_island = (areas < largest) & (np.bincount(piece, near_ruling.ravel()[marked]) > 0.7 * areas)
     contrast.ravel()[marked[is_island[piece]]] = 0
@@ -76,7 +76,7 @@ def _long_lines(contrast: Pixels, angle: float, faintest: int) -> Pixels | None:
     side = int(np.hypot(width, height)) + 2
     level = cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1)
     level[:, 2] += (side - width) // 2, (side - height) // 2
-    turned = np.asarray(cv2.warpAffine(contrast, level, (side, side), flags=cv2.INTER_NEAREST))
+    turned = np.asarray(cv2.warpAffine(contrast, level, (side, side), flags=cv2.INTER_NEAREST), np.uint8)
     # Thickening first allows for perspective and for paper that does not lie flat.
     runs = morphed(morphed(turned, cv2.MORPH_DILATE, 3), cv2.MORPH_OPEN, round(_RUN * max(width, height)), 1)
     pieces = cv2.connectedComponentsWithStats((runs > faintest).view(np.uint8))[2][1:]

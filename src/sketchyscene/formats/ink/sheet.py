@@ -63,7 +63,7 @@ class _Beyond(Enum):
 
 def find_sheet(overview: Pixels, flat: bool) -> Sheet | None:
     """The largest straight-edged region that differs from what is round it. `flat`: the picture has no lighting."""
-    blank = np.asarray(cv2.medianBlur(morphed(overview, cv2.MORPH_CLOSE, 3), 5))
+    blank = np.asarray(cv2.medianBlur(morphed(overview, cv2.MORPH_CLOSE, 3), 5), np.uint8)
     if min(blank.shape[:2]) < 60 or (flat and np.median(border(blank)) > 245):
         return None
     for hull in sorted(_candidates(blank), key=cv2.contourArea, reverse=True):
@@ -123,7 +123,7 @@ def _sides(polygon: Points) -> Iterator[tuple[Points, Points]]:
 def _profiles(start: Points, end: Points, blank: Pixels) -> tuple[Points, Points, np.ndarray]:
     """Points along a side of a clockwise outline, its outward direction, and the log colours across it at each.
 
-    The colours are (points, 2 * _REACH + 1, channels), from inside to outside. Points at the picture's edge are left out.
+    The colours are (points, 2 * _REACH + 1, channels), from inside to outside. The picture's edge has no points.
     """
     last = np.array(blank.shape[1::-1]) - 1
     outward = (end - start)[::-1] * (1, -1) / max(np.hypot(*(end - start)), 1)
@@ -157,7 +157,7 @@ def _corners(hull: np.ndarray, blank: Pixels) -> Points | None:
     """Of the four-sided figure round the outline, if it fits well. They may lie outside the picture."""
     if len(hull) < 4:
         return None
-    rough = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2)
+    rough = np.asarray(cv2.approxPolyN(hull.astype(np.float32), 4), np.float32).reshape(-1, 2)
     if len(rough) != 4 or cv2.contourArea(hull) < 0.92 * cv2.contourArea(rough):
         return None
     rough = rough[np.argsort(np.arctan2(*(rough - rough.mean(axis=0)).T[::-1]))]
