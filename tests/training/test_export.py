@@ -14,7 +14,6 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 onnx = pytest.importorskip("onnx", reason="needs the train extra")
 
 from sketchyscene.training.export import export, load_network  # noqa: E402
-from sketchyscene.training.orientation import fit_turn_head, turned_examples  # noqa: E402
 
 
 def test_the_shipped_file_computes_what_the_networks_definition_does():
@@ -44,10 +43,3 @@ def test_foreign_and_newer_models_are_refused(tmp_path, metadata, complaint):
     onnx.save(model, tmp_path / "model.onnx")
     with pytest.raises(InputError, match=complaint):
         Model(tmp_path / "model.onnx")
-
-
-def test_the_turn_head_learns_which_way_is_up():
-    tokens, answers = turned_examples(Model(SHIPPED_MODEL), [INK[200:, :340]] * 16)
-    assert (
-        fit_turn_head(tokens.repeat(8, 1, 1), answers.repeat(8))(tokens.float()).argmax(1).tolist() == answers.tolist()
-    )

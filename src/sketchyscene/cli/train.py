@@ -1,15 +1,113 @@
 """`sketchyscene train`."""
 
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from sketchyscene.cli._datasets import Builtin, Libraries
 from sketchyscene.cli._options import Seed
 from sketchyscene.core.errors import InputError, require
 
 app = typer.Typer(name="train", help="Train a model on your own data.", no_args_is_help=True)
+
+_DENSE = "The paper's models"
+SceneWorkers = Annotated[
+    int | None, typer.Option(min=0, help="Processes that prepare scenes.", show_default="most cores beside a GPU")
+]
+
+
+class Architecture(StrEnum):
+    inknet = "inknet"
+    fcn_8s = "fcn-8s"
+    segnet = "segnet"
+    deeplab_v2 = "deeplab-v2"
+    deeplab_v3 = "deeplab-v3"
+
+
+@app.command()
+def segmenter(
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="RUN", help="A new folder, or a run to resume.")],
+    dataset: Annotated[
+        Path | None, typer.Argument(metavar="[DATASET]", help="Labelled scenes.", show_default="compose them")
+    ] = None,
+    architecture: Annotated[Architecture | None, typer.Option(help="The model.", show_default="inknet")] = None,
+    preset: Annotated[str | None, typer.Option(metavar="paper", help="The paper's model and recipe.")] = None,
+    start: Annotated[
+        str | None,
+        typer.Option(help="shipped, dinov2, imagenet, random, a run or a model.", show_default="shipped or imagenet"),
+    ] = None,
+    minutes: Annotated[float | None, typer.Option(help="The time to train for.", show_default="30")] = None,
+    steps: Annotated[int | None, typer.Option(help="The steps to train for, instead or as well.")] = None,
+    pause_after: Annotated[
+        float | None, typer.Option(min=0.01, metavar="MINUTES", help="Save and stop; the same command goes on.")
+    ] = None,
+    batch: Annotated[int | None, typer.Option(help="Scenes in a step.", show_default="by the hardware")] = None,
+    learning_rate: Annotated[float | None, typer.Option(help="At its peak.", show_default="by the model")] = None,
+    augment: Annotated[bool | None, typer.Option(help="Vary the scenes.", show_default="augment")] = None,
+    validation_scenes: Annotated[
+        int | None, typer.Option(help="How many to validate on.", show_default="16, or 256 on a GPU")
+    ] = None,
+    recipe: Annotated[
+        str | None, typer.Option(help="The composer's preset or recipe file.", show_default="training or paper")
+    ] = None,
+    library: Libraries = None,
+    builtin: Builtin = True,
+    workers: SceneWorkers = None,
+    seed: Seed = 0,
+    backbone: Annotated[
+        str | None, typer.Option(help="A timm model.", show_default="the paper's", rich_help_panel=_DENSE)
+    ] = None,
+    size: Annotated[
+        int | None, typer.Option(help="The side of the square it reads.", show_default="750", rich_help_panel=_DENSE)
+    ] = None,
+    background: Annotated[
+        bool, typer.Option("--background", help="Count paper in the loss, as a class.", rich_help_panel=_DENSE)
+    ] = False,
+    crf: Annotated[
+        bool | None, typer.Option(help="Refine with the DenseCRF.", show_default="deeplab-v2", rich_help_panel=_DENSE)
+    ] = None,
+) -> None:
+    """Train a segmentation model, for `segment --model RUN/model.onnx`. Repeat the command to resume."""
+    require_training()
+    from sketchyscene.cli._progress import console
+    from sketchyscene.training.train import train
+
+    run = train(
+        out,
+        dataset,
+        preset=preset,
+        workers=workers,
+        pause_after=pause_after,
+        report=console.print,
+        architecture=architecture and architecture.value,
+        start=start,
+        minutes=minutes,
+        steps=steps,
+        batch=batch,
+        learning_rate=learning_rate,
+        augment=augment,
+        validation_scenes=validation_scenes,
+        recipe=recipe,
+        libraries=library,
+        builtin=builtin,
+        seed=seed,
+        backbone=backbone,
+        size=size,
+        background=background,
+        crf=crf,
+    )
+    if not run.finished:
+        console.print("Paused: repeat the command to go on")
+    elif "result" in run.record:  # only the main process exports
+        console.print(f"The model: {run.model}")
+
+
+def require_training() -> None:
+    for module in ("timm", "accelerate", "onnx"):
+        require(module, extra="train", purpose="Training")
 
 
 @app.command()

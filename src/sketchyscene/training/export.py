@@ -1,15 +1,19 @@
-"""Writing an InkNet as the one ONNX file that `segment` runs, and reading its weights back."""
+"""Writing a network as the one ONNX file that `segment` runs, and reading an InkNet's weights back."""
 
 import copy
 import json
+import warnings
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
+from sketchyscene.core.errors import InputError
 from sketchyscene.formats.atomic import write_bytes
 from sketchyscene.inference.model import METADATA_KEY, OUTPUTS, Model, ModelInfo
 from sketchyscene.inference.tokens import NEIGHBOURS, PATCH, Tokens
@@ -20,7 +24,7 @@ _QUANTISED_FROM = 30_000
 
 
 class _Int8Linear(nn.Module):
-    """A linear layer for export alone: 8-bit weights with a scale for each output; inputs are quantised as they come."""
+    """A linear layer for export: 8-bit weights with a scale for each output; inputs are quantised as they come."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
@@ -60,16 +64,31 @@ def export(network: InkNet, info: ModelInfo, path: Path) -> None:
             network.set_submodule(name, _Int8Linear(layer))
 
     example = torch.zeros(5, PATCH**2), torch.arange(5), torch.zeros(7, NEIGHBOURS, dtype=torch.long), torch.arange(7)
-    program = torch.onnx.export(
-        _OneDrawing(network).eval(),
-        example,
-        input_names=Tokens._fields,
-        output_names=OUTPUTS,
-        dynamic_shapes=[{0: torch.export.Dim.DYNAMIC}] * len(example),
-        opset_version=20,
-        optimize=False,  # it would rename the weights; ONNX Runtime folds the same constants on loading
-        verbose=False,
-    )
+    shapes = [{0: torch.export.Dim.DYNAMIC}] * len(example)
+    write_onnx(_OneDrawing(network).eval(), example, info, path, Tokens._fields, OUTPUTS, shapes)
+
+
+def write_onnx(
+    module: nn.Module,
+    example: tuple[Tensor, ...],
+    info: ModelInfo,
+    path: Path,
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    shapes: Sequence[Any] | None = None,
+) -> None:
+    """One file with the graph, the weights and `info`."""
+    with warnings.catch_warnings(action="ignore"):  # the exporter's, about its own insides
+        program = torch.onnx.export(
+            module,
+            example,
+            input_names=inputs,
+            output_names=outputs,
+            dynamic_shapes=shapes and list(shapes),
+            opset_version=20,
+            optimize=False,  # it would rename the weights; ONNX Runtime folds the same constants on loading
+            verbose=False,
+        )
     assert program is not None
     model = program.model_proto
     graph = model.graph
@@ -84,6 +103,8 @@ def export(network: InkNet, info: ModelInfo, path: Path) -> None:
 def load_network(path: Path) -> tuple[InkNet, ModelInfo]:
     """The network that an exported file holds. Only arrays are read, so no code in the file can run."""
     info = Model(path).info
+    if info.dense_side:
+        raise InputError(f"{path} holds one of the paper's models, not an inknet")
     arrays = {
         tensor.name.removeprefix("network."): onnx.numpy_helper.to_array(tensor)
         for tensor in onnx.load(path, load_external_data=False).graph.initializer

@@ -1,0 +1,95 @@
+"""COCO photographs in the three forms that the paper pre-trains on."""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from pycocotools import mask as coco_mask
+
+from sketchyscene.core.errors import InputError
+from sketchyscene.core.geometry import Pixels
+from sketchyscene.datasets.coco import MAX_ANNOTATION_BYTES
+from sketchyscene.formats.pictures import open_picture
+from sketchyscene.formats.records import read_limited
+from sketchyscene.training.scenes import Scenes, shuffled
+from sketchyscene.training.settings import Coco, CocoForm
+
+_MOST_CLASSES = 255
+_CANNY_THRESHOLDS, _CANNY_BLUR = (50, 120), 1.2
+
+
+@dataclass(frozen=True)
+class Photo:
+    """A picture with its objects, not yet read.
+
+    Attributes:
+        regions: JSON of each object's class and segmentation, largest first. As objects it would take far more memory.
+    """
+
+    path: Path
+    regions: str
+    form: CocoForm
+
+    def fitted(self, size: int) -> tuple[Pixels, Pixels]:
+        """The (channels, size, size) picture, in the top left corner of a white page, and its class map."""
+        try:
+            photo = np.asarray(open_picture(self.path).convert("RGB"))
+            regions = self._class_map(*photo.shape[:2])
+        except InputError as error:
+            raise InputError(f"{self.path}: {error}") from None
+        height, width = (max(round(side * size / max(regions.shape)), 1) for side in regions.shape)
+        picture = np.asarray(cv2.resize(photo, (width, height), interpolation=cv2.INTER_AREA)).transpose(2, 0, 1)
+        classes = np.asarray(cv2.resize(regions, (width, height), interpolation=cv2.INTER_NEAREST_EXACT))
+        if self.form != "photos":
+            colours = cv2.GaussianBlur(picture.transpose(1, 2, 0), (0, 0), _CANNY_BLUR)
+            edges = cv2.dilate(cv2.Canny(colours, *_CANNY_THRESHOLDS), np.ones((2, 2), np.uint8))
+            picture = 255 - edges[None]
+            if self.form == "edge-masks":
+                classes = classes * (edges > 0)
+        margins = (0, size - height), (0, size - width)
+        return np.pad(picture, ((0, 0), *margins), constant_values=255), np.pad(classes, margins)
+
+    def _class_map(self, height: int, width: int) -> Pixels:
+        classes = np.zeros((height, width), np.uint8)
+        for category, shape in json.loads(self.regions):
+            if isinstance(shape, list):  # polygons, of which pycocotools mistakes one with two corners for a box
+                polygons = [polygon for polygon in shape if len(polygon) >= 6]
+                if not polygons:
+                    continue
+                shape = coco_mask.merge(coco_mask.frPyObjects(polygons, height, width))
+            elif shape["size"] != [height, width]:
+                raise InputError(f"it is {width} x {height}, but its masks are of another size")
+            elif isinstance(shape["counts"], list):
+                shape = coco_mask.frPyObjects(shape, height, width)
+            classes[coco_mask.decode(shape) > 0] = category
+        return classes
+
+
+def open_photos(coco: Coco, seed: int) -> Scenes[Photo]:
+    text = read_limited(coco.annotations, MAX_ANNOTATION_BYTES)
+    try:
+        document = json.loads(text)
+        names = {category["id"]: str(category["name"]) for category in document["categories"]}
+        classes = {id: number for number, id in enumerate(names, 1)}
+        regions: dict[int, list[Any]] = defaultdict(list)
+        for found in sorted(document["annotations"], key=lambda found: -found.get("area", 0)):
+            regions[found["image_id"]].append((classes[found["category_id"]], found["segmentation"]))
+        photos = [
+            Photo(coco.images / image["file_name"], json.dumps(regions[image["id"]]), coco.form)
+            for image in document["images"]
+            if image["id"] in regions
+        ]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{coco.annotations} is not a COCO file of instance masks ({error!r})") from None
+    if not photos or len(names) > _MOST_CLASSES:
+        raise InputError(f"{coco.annotations} must have some masks, and at most {_MOST_CLASSES} categories")
+    if missing := next((photo.path for photo in photos if not photo.path.is_file()), None):
+        raise InputError(f"{missing} is missing, though {coco.annotations.name} names it")
+    digest = f"{coco.form} {hashlib.sha256(text).hexdigest()[:16]}"
+    return Scenes(partial(shuffled, photos, seed), None, tuple(names.values()), digest, coco.annotations.name)

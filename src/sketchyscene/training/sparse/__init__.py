@@ -1,0 +1,1 @@
+"""Training InkNet, which reads only the patches with ink."""
