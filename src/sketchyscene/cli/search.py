@@ -28,15 +28,13 @@ def search(
     ] = None,
 ) -> None:
     """Find the pictures that show what a sketch shows, where it shows it."""
-    from sketchyscene.formats.atomic import replacing
     from sketchyscene.formats.read import SKETCH_SUFFIXES
     from sketchyscene.jobs.inputs import find_inputs
-    from sketchyscene.retrieval.results import as_json_lines, as_list, as_page
+    from sketchyscene.retrieval.results import as_json_lines, as_list, check_suffix, write_results
     from sketchyscene.retrieval.search import Index
 
-    forms = {".html": as_page, ".json": as_json_lines, ".jsonl": as_json_lines, ".txt": as_list}
-    if out and out.suffix.lower() not in forms:
-        raise InputError(f"{out}: results are written as .html, .json, .jsonl or .txt")
+    if out:
+        check_suffix(out)
     opened = Index(index)
     files = [found.path for found in find_inputs(sketches, SKETCH_SUFFIXES, index)]
     if not files:
@@ -54,8 +52,7 @@ def search(
             sys.stdout.writelines((as_json_lines if as_json else as_list)([result]))
             sys.stdout.flush()
     if out and results:
-        with replacing(out) as draft, draft.open("w", encoding="utf-8") as file:
-            file.writelines(forms[out.suffix.lower()](results))
+        write_results(out, results)
     if failures:
         raise typer.Exit(1)
 

@@ -29,11 +29,11 @@ _WORDS_WEIGHT = 4.0
 class Weights(NamedTuple):
     """How much each cosine counts."""
 
-    siglip_gist: float = 1.0
+    siglip_gist: float = 1.3
     siglip_layout: float = 2.0
     dino_gist: float = 0.3
     dino_layout: float = 1.0
-    names: float = 0.4
+    names: float = 0.6
 
 
 class Query(NamedTuple):

@@ -10,33 +10,23 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from sketchyscene.core.errors import SketchySceneError
+from sketchyscene.core.errors import InputError, SketchySceneError
+from sketchyscene.formats.atomic import write_bytes
+from sketchyscene.formats.html import write_page
 from sketchyscene.formats.read import MAX_FILE_BYTES, read_sketch
 from sketchyscene.formats.records import read_limited
 from sketchyscene.retrieval.store import Hit
 from sketchyscene.retrieval.views import PHOTO_SUFFIXES, decode_picture
 
 VERSION = 1
+OUT_SUFFIXES = ".html", ".json", ".jsonl", ".txt"
 _THUMBNAIL = 256
 
-_PAGE_HEAD = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>Search results</title>
-<style>
-body { margin: 1.5rem; font: 15px system-ui, sans-serif; color: #222; background: #fafafa }
-h2 { margin: 2rem 0 .75rem; font-size: 1.1rem; overflow-wrap: anywhere }
-section { display: grid; grid-template-columns: repeat(auto-fill, minmax(190px, 1fr)); gap: 1rem }
-figure { margin: 0 }
-img, .missing { display: block; width: 100%; aspect-ratio: 4 / 3; object-fit: contain; background: #eee }
-.missing { display: grid; place-items: center; color: #666 }
-.query img { outline: 3px solid #2563eb; background: #fff }
-figcaption { margin-top: .4rem; overflow-wrap: anywhere }
-small { color: #666 }
-</style>
-<h1>Search results</h1>
+_STYLE = """
+h2 { font-size: 1.1rem } h2, figcaption { overflow-wrap: anywhere }
+.hits { display: grid; grid-template-columns: repeat(auto-fill, minmax(175px, 1fr)); gap: 0 1rem }
+.hits img, .missing { display: grid; place-items: center; aspect-ratio: 4 / 3; object-fit: contain; background: #eee }
+.query img { outline: 3px solid #2563eb; background: #fff } figcaption { margin-top: .3rem }
 """
 
 
@@ -63,17 +53,30 @@ def as_json_lines(results: Iterable[Result]) -> Iterator[str]:
         yield json.dumps(line) + "\n"
 
 
-def as_page(results: Iterable[Result]) -> Iterator[str]:
-    """One HTML file that holds its own thumbnails, and loads nothing."""
-    yield _PAGE_HEAD
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in OUT_SUFFIXES:
+        raise InputError(f"{path}: results are written as one of {', '.join(OUT_SUFFIXES)}")
+
+
+def write_results(path: Path, results: Iterable[Result]) -> None:
+    """In the form that the suffix names. An HTML page holds its own thumbnails."""
+    check_suffix(path)
+    if path.suffix.lower() == ".html":
+        write_page(path, "Search results", "".join(_sections(results)), _STYLE)
+    else:
+        lines = as_list(results) if path.suffix.lower() == ".txt" else as_json_lines(results)
+        write_bytes(path, "".join(lines).encode())
+
+
+def _sections(results: Iterable[Result]) -> Iterator[str]:
     for result in results:
-        yield f"<h2>{escape(_title(result))}</h2>\n<section>\n"
+        yield f'<h2>{escape(_title(result))}</h2>\n<div class="hits">\n'
         yield f'<figure class="query">{_image_tag(result.query, result.page)}<figcaption>Sketch</figcaption></figure>\n'
         for rank, hit in enumerate(result.hits, 1):
             link = f'<a href="{escape(hit.path.as_uri())}">{escape(_label(hit.path.name, hit.page))}</a>'
             caption = f"{rank}. {link} <small>{hit.score:.3f}</small>"
             yield f"<figure>{_image_tag(hit.path, hit.page)}<figcaption>{caption}</figcaption></figure>\n"
-        yield "</section>\n"
+        yield "</div>\n"
 
 
 def _page_field(page: int | None) -> dict[str, int]:
