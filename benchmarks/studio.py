@@ -1,4 +1,4 @@
-"""The studio against its targets: python -m benchmarks.studio [api] [drag] [ink] [crowd]
+"""The studio against its targets: python -m benchmarks.studio [api] [drag] [ink] [crowd] [campaign]
 
 It needs the `dev` extra, and Chromium on PATH. All its scenes are composed on the spot.
 """
@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,8 +22,11 @@ import sketchyscene
 from sketchyscene.apps.edit import line_drawing
 from sketchyscene.apps.to_scene import to_scene
 from sketchyscene.core.scene import Scene
+from sketchyscene.crowd.campaign import Campaign, create_campaign
+from sketchyscene.crowd.work import Desk
 from sketchyscene.rendering.render import render
 from sketchyscene.synthesis.compose import compose
+from tests.crowd.examples import picture
 from tests.studio.comparing import deformed, shown_ink, stray_ink
 from tests.studio.examples import png, save, upload
 from tests.studio.running import Server, launch, on_screen
@@ -32,7 +36,8 @@ CROWDED = 94
 """The most objects in any of the paper's scenes."""
 UNCAPPED = ("--disable-frame-rate-limit", "--disable-gpu-vsync")
 DRAG = """async ([x, y, frames]) => {
-    const send = (kind, step) => (step ? document.querySelector(".stage") : document.elementFromPoint(x, y))
+    const stage = document.querySelector(".stage");
+    const send = (kind, step) => (step ? stage : (stage.querySelector(".item:last-child") ?? stage))
         .dispatchEvent(new PointerEvent(kind, {bubbles: true, pointerId: 1, pointerType: "mouse",
             clientX: x + 150 * Math.sin(step / 20), clientY: y + 100 * Math.sin(step / 13)}));
     send("pointerdown", 0);
@@ -70,7 +75,7 @@ def opened(browser: Browser, client: httpx.Client, scene: Scene) -> Page:
 
 
 def frame_time(page: Page, frames: int = 120) -> float:
-    """Milliseconds, while dragging whatever is in the middle of the page. On an empty page that is a selection box."""
+    """Milliseconds, while dragging the nearest object about, or a selection box on an empty page."""
     x, y = on_screen(page, [(375, 420)])[0]
     return float(page.evaluate(DRAG, [x, y, frames]))
 
@@ -100,8 +105,8 @@ def api(client: httpx.Client) -> None:
             saves.append(autosave())
             time.sleep(0.1)
     print(
-        f"During an export of {export.result():.0f} s: frames take {frame / idle_frame:.2f} times as long; a save takes "
-        f"{statistics.median(saves) / idle_save:.1f} times its idle {1000 * idle_save:.0f} ms, "
+        f"During an export of {export.result():.0f} s: frames take {frame / idle_frame:.2f} times as long; "
+        f"a save takes {statistics.median(saves) / idle_save:.1f} times its idle {1000 * idle_save:.0f} ms, "
         f"and at worst {1000 * max(saves):.0f} ms"
     )
 
@@ -143,8 +148,27 @@ def crowd(client: httpx.Client) -> None:
     )
 
 
+def campaign(client: httpx.Client) -> None:
+    """With a tenth of the paper's reference pictures, and with all."""
+    figures = []
+    for count in (726, 7264):
+        with TemporaryDirectory() as name:
+            folder = Path(name)
+            for number in range(count):
+                picture(number).save(folder / f"{number}.jpg")
+            making = seconds(partial(create_campaign, folder, folder / "campaign"))
+            made = Campaign(folder / "campaign")
+            desks = [Desk(made, made.invite(str(number))) for number in range(40)]
+            figures.append((making, statistics.median(seconds(desk.take) for desk in desks)))
+    making, taking = np.divide(figures[1], figures[0])
+    print(
+        f"With ten times the pictures, making a campaign takes {making:.1f} times as long ({figures[1][0]:.0f} s), "
+        f"and leasing a task {taking:.1f} times ({1000 * figures[1][1]:.1f} ms)"
+    )
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (api, drag, ink, crowd)}
+    parts = {part.__name__: part for part in (api, drag, ink, crowd, campaign)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     chosen = [parts[name] for name in parser.parse_args().parts]

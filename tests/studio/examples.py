@@ -1,6 +1,7 @@
 """Scenes and requests that the studio's tests share."""
 
 import json
+import os
 from io import BytesIO
 
 import numpy as np
@@ -11,6 +12,9 @@ from sketchyscene.core.drawing import Strokes
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.core.transform import Affine
 from sketchyscene.formats.scene import scene_from_json, scene_to_json
+
+EXAMPLES = int(os.environ.get("SKETCHYSCENE_FUZZ_EXAMPLES", "8"))
+"""Random requests for each route or change."""
 
 HOUSE = [
     [(120, 330), (120, 560), (380, 560), (380, 330)],

@@ -188,6 +188,9 @@ def test_the_keyboard_alone_composes_and_every_control_has_a_name(open_scene, sa
     (before,) = saved(page)
     page.keyboard.press("Shift+ArrowRight")
     assert saved(page).items[0].box.x0 == before.box.x0 + 10
+    page.get_by_label("Menu").press("Enter")
+    page.keyboard.press("Escape")
+    expect(page.locator("#menu")).to_be_hidden()
     page.keyboard.press("Control+c")
     page.keyboard.press("Control+v")
     expect(page.locator(".item")).to_have_count(2)

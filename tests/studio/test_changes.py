@@ -2,14 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sketchyscene.core.drawing import Strokes
 from sketchyscene.rendering.render import render
 from sketchyscene.studio.pen import parted
+from tests.scene_examples import scenes
 from tests.studio.comparing import stray_ink
-from tests.studio.examples import HOUSE, SUN, document, png, scene_in, unnamed_strokes, upload
+from tests.studio.examples import EXAMPLES, HOUSE, SUN, document, png, scene_in, unnamed_strokes, upload
 
 ROUND_THE_DOOR = [(210, 430), (290, 430), (290, 550), (210, 550)]
 
@@ -86,3 +87,20 @@ def test_parting_a_line_loses_none_of_its_length(seed):
     line, mask = random.uniform(-20, 120, (5, 2)), np.kron(random.random((4, 4)) < 0.5, np.ones((25, 25), bool))
     lengths = [np.hypot(*np.diff(path, axis=0).T).sum() for side in ([line], *parted([line], mask)) for path in side]
     assert sum(lengths[1:]) == pytest.approx(lengths[0], rel=0.01)
+
+
+@pytest.mark.parametrize("action", ["recognise", "rename", "merge", "lasso", "erase", "swap", "paint", "travel"])
+@settings(max_examples=EXAMPLES, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(scene=scenes(), pen=st.booleans(), points=st.lists(st.tuples(*[st.floats(-30, 120)] * 2), min_size=3))
+def test_any_change_to_any_scene_is_made_or_refused(client, action, scene, pen, points):
+    if pen:
+        scene = scene.with_items(replace(item, provenance=None, opaque=False, warp=None) for item in scene)
+    fields = {
+        "rename": {"category": ("road", "mountain", "ocean")[len(points) % 3]},
+        "swap": {"category": "dog"},
+        "paint": {"colour": "#102030"},
+        "lasso": {"polygon": points},
+    }.get(action, {})
+    own = {"erase": {"trail": points, "width": 9}, "travel": {"id": scene.next_id - 1, "stops": points}}
+    reply = change(client, scene, action, **own.get(action, {"ids": ids(scene), **fields}))
+    assert reply.status_code == 422 or set(reply.json()["ids"]) <= set(ids(scene_in(reply)))

@@ -1,7 +1,5 @@
 """Requests made from the API's own schema. None may cause a server error."""
 
-import os
-
 import httpx
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
@@ -11,11 +9,10 @@ from sketchyscene.crowd.work import Desk
 from sketchyscene.formats.scene import scene_to_json
 from tests.crowd.examples import hand_in, new_campaign
 from tests.scene_examples import scenes
-from tests.studio.examples import document, save, yard
+from tests.studio.examples import EXAMPLES, document, save, yard
 from tests.studio.running import Server
 
 schemathesis = pytest.importorskip("schemathesis", reason="fuzzing the API needs schemathesis")
-EXAMPLES = int(os.environ.get("SKETCHYSCENE_FUZZ_EXAMPLES", "8"))
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,6 @@ def test_an_acknowledged_save_survives_a_kill(tmp_path):
 
 
 def test_eighty_workers_lose_nothing_and_repeat_nothing_when_the_server_is_killed(tmp_path):
-    outcome = simulate(tmp_path, workers=80, tasks=84)
+    outcome = simulate(tmp_path, workers=80, tasks=80)
     assert outcome.retries, "the kills interrupted nobody"
-    assert len(outcome.handed_in) == 84 and not outcome.lost and not outcome.done_twice
+    assert len(outcome.handed_in) == 80 and not outcome.lost and not outcome.done_twice

@@ -16,7 +16,9 @@ from sketchyscene.apps.painting.sprites import INK, shrunk
 from sketchyscene.apps.painting.styles import Style
 from sketchyscene.apps.to_scene import to_scene
 from sketchyscene.apps.upright import upright
+from sketchyscene.core.categories import OTHERS
 from sketchyscene.core.errors import InputError, LimitError, SketchySceneError
+from sketchyscene.core.scene import Scene
 from sketchyscene.formats.read import read_sketches
 from sketchyscene.inference.segmenter import Segmenter
 
@@ -34,16 +36,12 @@ _FONTS = ("Arial Unicode.ttf", "DejaVuSans.ttf", "segoeui.ttf", "Arial.ttf")
 def write_booklet(
     files: Iterable[tuple[str, BinaryIO]], path: Path, segmenter: Segmenter, *, style: Style, palette: Palette
 ) -> list[str]:
-    """Each file's name is its page's title. Gives the files that could not be used, which a last page lists too."""
+    """Write a new file. Names become titles. Gives the files that could not be used, which a last page lists too."""
     problems: list[str] = []
-    pages = 0
     for page in _pages(files, segmenter, style, palette, problems):
-        pages += 1
-        if pages > MAX_DRAWINGS:
-            raise LimitError(f"a booklet has at most {MAX_DRAWINGS} drawings")
         _append(page, path)
-    if not pages:
-        raise InputError("; ".join(["none of the files is a drawing", *problems[:3]]))
+    if not path.exists():
+        raise InputError("; ".join(["none of the files can be used", *problems[:3]]))
     if problems:
         _append(_page("Left out", None, "\n".join(problems)), path)
     return problems
@@ -57,16 +55,26 @@ def _append(page: Image.Image, path: Path) -> None:
 def _pages(
     files: Iterable[tuple[str, BinaryIO]], segmenter: Segmenter, style: Style, palette: Palette, problems: list[str]
 ) -> Iterator[Image.Image]:
+    room = MAX_DRAWINGS
     for name, file in files:
         title = " ".join(re.split(r"[_\s]+", PurePosixPath(name).stem))
         try:
             sketches = read_sketches(file.read())
+            if len(sketches) > room:
+                raise LimitError(f"it would take the booklet over the limit of {MAX_DRAWINGS} drawings")
+            room -= len(sketches)
             for number, sketch in enumerate(sketches, 1):
                 scene = shrunk(upright(to_scene(segmenter.segment(sketch))), 2 * max(_PICTURE))
                 picture = colorize(scene, style=style, palette=palette)
-                yield _page(f"{title}, {number}" if len(sketches) > 1 else title, picture, caption(scene))
+                yield _page(f"{title}, {number}" if len(sketches) > 1 else title, picture, _kind_caption(scene))
         except SketchySceneError as error:
             problems.append(f"{name}: {error}")
+
+
+def _kind_caption(scene: Scene) -> str:
+    """A child need not read that part of their drawing is hard to make out."""
+    sure = scene.with_items(item for item in scene if not item.unsure and item.category != OTHERS)
+    return caption(sure) if sure.items else ""
 
 
 def _page(title: str, picture: Image.Image | None, text: str) -> Image.Image:

@@ -85,11 +85,12 @@ def split(scene: Scene, item_id: int, pieces: int = 2, *, mask: Mask | None = No
 
 
 def _reshaped(item: Item, placed: Placed, scene: Scene) -> Item:
-    """An item with this ink and a new silhouette. The rules for land and water need a sheet that is upright."""
+    """An item with this ink and a new silhouette. The rules for land and water need it on an upright sheet."""
     if not placed.ink.any():
         return item
     lines = trimmed(replace(placed, silhouette=placed.ink))
-    whole = shaped(lines, "thing" if scene.page else item.category, scene.width, scene.height)
+    is_in_place = not scene.page and lines.box.overlap(Box(0, 0, scene.width, scene.height))
+    whole = shaped(lines, item.category if is_in_place else "thing", scene.width, scene.height)
     box = union([lines.box, whole.box])
     ink = reframed(lines, box).ink
     return with_pixels(item, Placed(box, ink, ink | reframed(whole, box).silhouette))

@@ -74,6 +74,13 @@ export function showTags(store, stage) {
     }
     place();
   });
+  // In a drawing whose objects are tangled, a frame does not show which lines are meant.
+  store.watch(["selection", "change"], () => {
+    const ids = new Set(store.selected.filter((item) => !item.provenance).map((item) => String(item.id)));
+    for (const group of stage.items.querySelectorAll("g")) {
+      group.classList.toggle("highlighted", ids.has(group.dataset.id ?? ""));
+    }
+  });
   // Tags would lag behind a drag, so they wait until it ends.
   store.watch(["shown"], () => (stage.tags.hidden = store.shown !== store.scene));
   stage.watch(() => zoom !== stage.zoom && place());

@@ -52,7 +52,7 @@ async function compose(task, rules) {
       goals,
       goal(draft.objects >= rules.least_objects, `${rules.least_objects} or more objects`, `${draft.objects}`),
       goal(draft.overlaps > 0, "Make overlaps", `${draft.overlaps}`),
-      goal(aligned > 0, "Mark matches as aligned", `${aligned}`),
+      goal(aligned > 0, "Mark what is aligned", `${aligned}`),
     );
     done.disabled = draft.objects < rules.least_objects;
   }

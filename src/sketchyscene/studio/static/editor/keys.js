@@ -26,7 +26,8 @@ function keysOf(event) {
 
 /** Whether an event belongs to a text field, a menu or a dialog. @param {Event} event */
 export function isElsewhere(event) {
-  const fields = "input:not([type=checkbox]), select, textarea, dialog, [popover]";
+  const fields = "input:not([type=checkbox]), select, textarea";
+  if (document.querySelector("dialog[open], .menu:popover-open")) return true;
   return event.target instanceof Element && event.target.closest(fields) !== null;
 }
 

@@ -120,8 +120,10 @@ export function captionSection({ store }) {
     section.hidden = false;
     section.ariaBusy = "false";
   });
+  let { epoch } = store;
   store.watch(["change"], () => {
-    section.hidden ||= !store.scene.items.length;
+    section.hidden ||= !store.scene.items.length || epoch !== store.epoch;
+    epoch = store.epoch;
     section.ariaBusy = "true";
     update();
   });
