@@ -34,7 +34,6 @@ from tests.studio.simulating import simulate
 
 CROWDED = 94
 """The most objects in any of the paper's scenes."""
-UNCAPPED = ("--disable-frame-rate-limit", "--disable-gpu-vsync")
 DRAG = """async ([x, y, frames]) => {
     const stage = document.querySelector(".stage");
     const send = (kind, step) => (step ? stage : (stage.querySelector(".item:last-child") ?? stage))
@@ -112,18 +111,34 @@ def api(client: httpx.Client) -> None:
 
 
 def drag(client: httpx.Client) -> None:
-    scenes = {"composed": crowded(CROWDED), "bitmap": to_scene(render(crowded(CROWDED)))}
+    """Frames wait for the display, so the browser's processor time is given too. Each is the best of three drags."""
+    scenes = {
+        "drawn": crowded(CROWDED),
+        "bitmap": to_scene(render(crowded(CROWDED))),
+        "drawn (tenfold)": crowded(10 * CROWDED),
+    }
     with sync_playwright() as playwright:
-        for pace, flags in {"at the display's rate": (), "uncapped": UNCAPPED}.items():
-            browser, times = launch(playwright, *flags), {}
-            for name, scene in {"empty": Scene(750, 750), **scenes, "tenfold": crowded(10 * CROWDED)}.items():
-                page = opened(browser, client, scene)
-                times[f"{len(scene)} {name}"] = frame_time(page)
-                page.close()
-            empty = times.pop("0 empty")
-            ratios = ", ".join(f"{name} {each / empty:.2f}" for name, each in times.items())
-            print(f"Frame time over an empty page's {empty:.1f} ms, {pace}: {ratios}")
-            browser.close()
+        browser = launch(playwright)
+        system = browser.new_browser_cdp_session()
+
+        def processor_seconds() -> float:
+            return sum(process["cpuTime"] for process in system.send("SystemInfo.getProcessInfo")["processInfo"])
+
+        def costs(scene: Scene) -> np.ndarray:
+            page, runs = opened(browser, client, scene), []
+            for _ in range(3):
+                before = processor_seconds()
+                runs.append((frame_time(page), processor_seconds() - before))
+            page.close()
+            return np.min(runs, axis=0)
+
+        empty = costs(Scene(750, 750))
+        for name, scene in scenes.items():
+            frame, processor = costs(scene) / empty
+            print(
+                f"Dragging among {len(scene)} {name} objects: {frame:.2f} times an empty page's frame "
+                f"({empty[0]:.1f} ms), and {processor:.2f} times its processor time"
+            )
 
 
 def ink(client: httpx.Client) -> None:

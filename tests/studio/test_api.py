@@ -76,6 +76,11 @@ def test_what_is_no_drawing_gets_a_reason(client, route, content):
     assert reply.status_code == 422 and isinstance(reply.json()["detail"], str)
 
 
+def test_an_error_names_no_path_on_the_server(client):
+    reply = upload(client, "colorize", yard(), background="none", format="jpg")
+    assert reply.json()["detail"].startswith("coloured.jpg: ")
+
+
 def test_scenes_have_limits(client):
     item = put(1, square_strokes())
     zigzag = replace(item.drawing, lines=(np.tile([[0.0, 0], [20, 20]], (20_000, 1)),))

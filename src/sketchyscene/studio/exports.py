@@ -10,8 +10,9 @@ from xml.sax.saxutils import escape
 from PIL import Image
 
 from sketchyscene.apps.caption import caption
-from sketchyscene.apps.credit import credit_of
+from sketchyscene.apps.credit import credit_of, credited
 from sketchyscene.apps.edit import line_drawing
+from sketchyscene.core.errors import InputError
 from sketchyscene.core.scene import Scene
 from sketchyscene.datasets.archives import pack_folder
 from sketchyscene.datasets.labels import write_rendering
@@ -32,7 +33,10 @@ Export: TypeAlias = Literal[
 def written(name: str, write: Callable[[Path], object]) -> bytes:
     """What `write` puts into a file of this name."""
     with TemporaryDirectory(prefix="sketchyscene-") as folder:
-        write(path := Path(folder, name))
+        try:
+            write(path := Path(folder, name))
+        except InputError as error:  # the folder means nothing to whoever asked
+            raise type(error)(str(error).replace(str(path), name)) from None
         return path.read_bytes()
 
 
@@ -51,7 +55,7 @@ def export(scene: Scene, kind: Export, path: Path) -> None:
         case "labels.zip":
             _zipped(scene, path, lambda drawn, folder: write_rendering(drawn, folder / "scene"))
         case "overlay.png":
-            write_picture(path, overlay(render(scene)))
+            write_picture(path, credited(overlay(render(scene)), scene))
         case "coco.json":
             write_coco(render(scene), path, "lines.png", sorted({item.category for item in scene}))
         case "scene.json":
