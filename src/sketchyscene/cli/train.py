@@ -47,6 +47,7 @@ def segmenter(
     batch: Annotated[int | None, typer.Option(help="Scenes in a step.", show_default="by the hardware")] = None,
     learning_rate: Annotated[float | None, typer.Option(help="At its peak.", show_default="by the model")] = None,
     augment: Annotated[bool | None, typer.Option(help="Vary the scenes.", show_default="augment")] = None,
+    reuse: Annotated[bool, typer.Option("--reuse", help="Show each scene twice, if a GPU waits for data.")] = False,
     validation_scenes: Annotated[
         int | None, typer.Option(help="How many to validate on.", show_default="16, or 256 on a GPU")
     ] = None,
@@ -89,6 +90,7 @@ def segmenter(
         batch=batch,
         learning_rate=learning_rate,
         augment=augment,
+        reuse=reuse,
         validation_scenes=validation_scenes,
         recipe=recipe,
         libraries=library,

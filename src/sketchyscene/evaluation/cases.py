@@ -57,7 +57,7 @@ def list_cases(source: Path | Dataset, split: str | None) -> tuple[list[Case], s
     if not chosen:
         raise InputError(f"the dataset has no {wanted} scenes")
     loaders = (partial(dataset[index : index + 1].__getitem__, 0) for index in chosen)
-    return [Case(load, number) for number, load in enumerate(loaders, 1)], wanted  # type: ignore[arg-type]
+    return [Case(load, number) for number, load in enumerate(loaders, 1)], wanted
 
 
 def _folder_cases(folder: Path) -> Iterator[Case]:

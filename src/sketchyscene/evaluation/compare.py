@@ -92,7 +92,7 @@ def ink_names(sample: Sample, prediction: Prediction, vocabulary: Vocabulary) ->
         return np.array([0, *(places.setdefault(name, len(places)) for name in names)])
 
     if vocabulary.paper and sample.stored_classes is not None:
-        true = sample.stored_classes.ravel()[ink].astype(np.intp)
+        true: Indices = sample.stored_classes.ravel()[ink].astype(np.intp)
     else:
         true = table(vocabulary.true(found.category) for found in truth)[_true_owners(truth) + 1]
     said = table(vocabulary.said(claim.category) for claim in prediction.claims)[prediction.owners(len(ink))]

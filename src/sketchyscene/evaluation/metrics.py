@@ -17,7 +17,7 @@ _AT_50, _AT_75 = 0, 5
 
 def ratio(part: Floats, whole: Floats) -> Floats:
     """NaN where there is no whole."""
-    return np.divide(part, whole, out=np.full(np.broadcast(part, whole).shape, np.nan), where=whole > 0)
+    return part / np.where(whole > 0, whole, np.nan)
 
 
 def _mean(values: Floats) -> Floats:
@@ -46,22 +46,17 @@ def matrix_figures(confusion: NDArray[np.int64]) -> dict[str, float]:
     return {name: round(100 * float(figures[name]), 2) for name in ("ovacc", "meanacc", "miou", "fwiou")}
 
 
-def _precision_and_recall(hits: NDArray[np.bool_], weights: Floats, truths: Floats) -> tuple[Floats, Floats]:
-    """The precision envelope and the recall along the last axis, on which finds come by falling score."""
-    found = np.cumsum(hits * weights, axis=-1)
-    precision = found / np.maximum(np.cumsum(weights, axis=-1), 1)
-    return np.maximum.accumulate(precision[..., ::-1], axis=-1)[..., ::-1], found / np.maximum(truths, 1)
+def _envelope(precision: Floats) -> Floats:
+    """The best precision from each find on, along the last axis."""
+    return np.maximum.accumulate(precision[..., ::-1], axis=-1)[..., ::-1]
 
 
 def scene_ap(scene: Comparison) -> Floats:
     """The authors' AP of one scene at each of THRESHOLDS: the area under the precision envelope, classes pooled."""
     truths = sum(bool(found.category) for found in scene.truths)
-    if not truths:
-        return np.full(len(THRESHOLDS), np.nan)
-    hits = np.array([find.hits for find in scene.said if not find.excused], np.bool_).reshape(-1, len(THRESHOLDS)).T
-    precision, recall = _precision_and_recall(hits, np.ones(hits.shape[1]), np.array(float(truths)))
-    area: Floats = (precision * np.diff(recall, prepend=0)).sum(axis=-1)
-    return area
+    hits = np.array([find.hits for find in scene.said if not find.excused], np.float64).reshape(-1, len(THRESHOLDS)).T
+    precision = _envelope(hits.cumsum(axis=1) / np.arange(1, hits.shape[1] + 1))
+    return ratio((precision * hits).sum(axis=1), np.array(float(truths)))
 
 
 class Tally:
@@ -161,11 +156,12 @@ class Tally:
         truths = weights @ self._counts["truths"]
         areas = np.where(truths > 0, 0.0, np.nan)[:, None].repeat(len(THRESHOLDS), axis=1)
         for column, (rows, hits) in self._finds.items():
-            precision, recall = _precision_and_recall(hits, weights[:, None, rows], truths[:, column, None, None])
-            # Only a hit raises the recall, so the other finds, which are often most, need no search.
-            useful = hits.any(axis=0)
-            reached = np.searchsorted(_COCO_RECALLS, recall[..., useful], side="right")
-            areas[..., column] += (precision[..., useful] * np.diff(reached, prepend=0)).sum(axis=-1) / len(
-                _COCO_RECALLS
-            )
+            counted = weights[:, rows]
+            ranks = np.maximum(counted.cumsum(axis=1), 1)
+            # Only a hit raises the recall or the precision, so the other finds matter only through the ranks.
+            for threshold, is_hit in enumerate(hits):
+                found = counted.compress(is_hit, axis=1).cumsum(axis=1)
+                precision = _envelope(found / ranks.compress(is_hit, axis=1))
+                reached = np.searchsorted(_COCO_RECALLS, found / np.maximum(truths[:, column, None], 1), side="right")
+                areas[:, threshold, column] += np.vecdot(precision, np.diff(reached, prepend=0)) / len(_COCO_RECALLS)
         return areas

@@ -129,7 +129,7 @@ def _scene(evaluation: Evaluation, index: int) -> str:
     pictures = {
         "Truth": overlay(Segmentation(sketch, sample.truth.instances, true_names)),
         "Prediction": overlay(Segmentation(sketch, on_page(owners), dict(enumerate(said_names, 1)))),
-        "Wrongly named ink, in red": Image.fromarray(_PAPER_RIGHT_WRONG[verdicts]),
+        "Wrongly named ink, in red": Image.fromarray(_PAPER_RIGHT_WRONG[verdicts.astype(np.uint8)]),
     }
     figures = "".join(_figure(picture, caption) for caption, picture in pictures.items())
     title = f"{escape(sample.name)}: OVAcc {100 * evaluation.scenes[index].accuracy:.1f}"

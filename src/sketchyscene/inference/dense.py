@@ -35,7 +35,7 @@ def dense_objects(model: Model, bitmap: np.ndarray, dots: Dots) -> tuple[Indices
     ink = placed.drawn((side, side))
     if scale > 1:
         height, width = (round(length * scale) for length in bitmap.shape)
-        ink[:height, :width] |= cv2.resize(bitmap, (width, height), interpolation=cv2.INTER_NEAREST)
+        ink[:height, :width] |= cv2.resize(bitmap, (width, height), interpolation=cv2.INTER_NEAREST) > 0
     pixels = np.flatnonzero(ink)
     chances = softmax(pixel_logits(model, ink.view(np.bool_)), axis=1)
 

@@ -1,8 +1,8 @@
 """An endless stream of batches, made in worker processes."""
 
 import itertools
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,9 @@ from sketchyscene.training.task import Arrays, Batch, Examples
 
 _MOST_EMPTY = 200
 """This many useless scenes in a row mean that there are no others."""
-_PREFETCH = 4
+_PREFETCH = 3
+_REUSE_AFTER = 150
+"""A scene comes again after this many more from its worker, which puts it in a later batch."""
 
 
 def stacked(examples: list[Arrays]) -> Batch:
@@ -42,7 +44,11 @@ def fixed_batches(scenes: Iterable[Any], examples: Examples) -> list[Batch]:
 
 @dataclass(frozen=True)
 class Stream(IterableDataset[tuple[int, Batch] | SketchySceneError]):
-    """Scenes from number `start` on are dealt out to every worker of every process, so that none is seen twice."""
+    """Scenes from number `start` on are dealt out to every worker of every process.
+
+    Attributes:
+        reuse: Make two examples of each scene, since composing it costs far more than varying it.
+    """
 
     draw: Callable[[int], Any]
     examples: Examples
@@ -50,6 +56,7 @@ class Stream(IterableDataset[tuple[int, Batch] | SketchySceneError]):
     start: int
     process: int = 0
     processes: int = 1
+    reuse: bool = False
 
     def __iter__(self) -> Iterator[tuple[int, Batch] | SketchySceneError]:
         try:
@@ -57,15 +64,25 @@ class Stream(IterableDataset[tuple[int, Batch] | SketchySceneError]):
         except SketchySceneError as error:
             yield error  # raised in a worker, it would arrive with a traceback in its message
 
-    def _batches(self) -> Iterator[tuple[int, Batch]]:
+    def _scenes(self) -> Iterator[tuple[int, Any, np.random.Generator]]:
         worker, workers = 0, 1
         if info := get_worker_info():
             worker, workers = info.id, info.num_workers
             cv2.setNumThreads(1)
+        waiting: deque[Any] = deque()
+        for index in itertools.count(self.start + worker * self.processes + self.process, workers * self.processes):
+            scene, random = self.draw(index), np.random.default_rng([self.seed, index])
+            yield index, scene, random
+            if self.reuse:
+                waiting.append(scene)
+                if len(waiting) > _REUSE_AFTER:
+                    yield index, waiting.popleft(), random
+
+    def _batches(self) -> Iterator[tuple[int, Batch]]:
         buckets: dict[int, list[Arrays]] = defaultdict(list)
         empty = 0
-        for index in itertools.count(self.start + worker * self.processes + self.process, workers * self.processes):
-            example = self.examples.make(self.draw(index), np.random.default_rng([self.seed, index]))
+        for index, scene, random in self._scenes():
+            example = self.examples.make(scene, random)
             empty = 0 if example else empty + 1
             if empty >= _MOST_EMPTY:
                 raise InputError("the training scenes have no labelled ink to learn from")
@@ -75,7 +92,7 @@ class Stream(IterableDataset[tuple[int, Batch] | SketchySceneError]):
                 if len(buckets[key]) >= size:
                     yield index, stacked(buckets.pop(key))
 
-    def batches(self, workers: int, device: torch.device) -> Iterator[tuple[int, Batch]]:
+    def batches(self, workers: int, device: torch.device) -> Generator[tuple[int, Batch], None, None]:
         """Each batch, on the device, with the number of its last scene."""
         loader = DataLoader(
             self,

@@ -75,7 +75,7 @@ def write_onnx(
     path: Path,
     inputs: Sequence[str],
     outputs: Sequence[str],
-    shapes: Sequence[Any] | None = None,
+    shapes: list[Any] | None = None,
 ) -> None:
     """One file with the graph, the weights and `info`."""
     with warnings.catch_warnings(action="ignore"):  # the exporter's, about its own insides
@@ -84,7 +84,7 @@ def write_onnx(
             example,
             input_names=inputs,
             output_names=outputs,
-            dynamic_shapes=shapes and list(shapes),
+            dynamic_shapes=shapes,
             opset_version=20,
             optimize=False,  # it would rename the weights; ONNX Runtime folds the same constants on loading
             verbose=False,

@@ -41,8 +41,8 @@ class Block(nn.Module):
     def forward(self, tokens: Tensor) -> Tensor:
         attended = _attend(*self.qkv(self.norm1(tokens)).split([WIDTH] * 3, -1))
         tokens = tokens + self.scale1 * self.proj(attended)
-        change: Tensor = self.fc2(functional.gelu(self.fc1(self.norm2(tokens))))
-        return tokens + self.scale2 * change
+        tokens = tokens + self.scale2 * self.fc2(functional.gelu(self.fc1(self.norm2(tokens))))
+        return tokens
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
@@ -56,7 +56,7 @@ def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
             shape=query.shape,
             version=1,
         )
-    query, key, value = (part.unflatten(-1, (HEADS, -1)).transpose(1, 2) for part in (query, key, value))
+    query, key, value = (torch.unflatten(part, -1, (HEADS, -1)).transpose(1, 2) for part in (query, key, value))
     return functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
 
 

@@ -52,7 +52,7 @@ class Progress:
 
 def in_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and cpu_has_bfloat16()
 
 
@@ -131,7 +131,7 @@ class Trainer:
         return self.task.learning_rate * min(warming, 1, (1 - share) / _DECAY_SHARE)
 
     def _step(self, objective: torch.nn.Module, batch: Batch) -> dict[str, Tensor]:
-        """Nothing here waits for a GPU, so the next batch is fetched while it works."""
+        """The losses stay on the device: reading them would keep the next batch waiting until a GPU is done."""
         for group in self.optimiser.param_groups:
             group["lr"] = self._learning_rate() * group["rate"]
         # Dropout then depends on the step alone, and not on where a run was resumed.

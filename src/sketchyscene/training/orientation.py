@@ -71,7 +71,7 @@ def _trunk_samples(network: InkNet, turned: Iterable[Batch], count: int) -> tupl
 
 def fit_turn_head(head: TurnHead, tokens: Tensor, answers: Tensor) -> TurnHead:
     """`tokens` is (scenes, tokens, width)."""
-    batches = [batch for _ in range(_EPOCHS) for batch in torch.randperm(len(answers)).split(_BATCH)]
+    batches = [batch for _ in range(_EPOCHS) for batch in torch.split(torch.randperm(len(answers)), _BATCH)]
     optimiser = torch.optim.AdamW(head.requires_grad_().parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=len(batches))
     for batch in batches:

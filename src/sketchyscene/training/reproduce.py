@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 
 from sketchyscene.core.categories import PAPER_CATEGORIES
 from sketchyscene.core.errors import InputError
@@ -21,6 +22,7 @@ from sketchyscene.formats.records import Record, parse_record
 from sketchyscene.inference.dense import pixel_logits
 from sketchyscene.inference.model import Model
 from sketchyscene.training.dense.coco import open_photos
+from sketchyscene.training.dense.networks import NETWORKS
 from sketchyscene.training.settings import BACKBONES, PRESETS, Coco, CocoForm, Settings
 from sketchyscene.training.train import MODEL, train
 
@@ -153,7 +155,10 @@ def reproduce(
         rows = {key: row for key, row in rows.items() if row.run not in _VARIANTS}
 
     # Whatever can be refused is refused now, and not after days of other runs.
-    Settings.of("paper", **experiments.options("deeplab-v2"))
+    for row in rows.values():
+        settings = Settings.of("paper", **experiments.options(row.run))
+        with torch.device("meta"):
+            NETWORKS[settings.architecture](1, str(settings.backbone), False)
     splits = {split: open_dataset(dataset, split, size=scale.size) for split in SPLITS}
     if experiments.coco and 3 in tables:
         open_photos(Coco(*experiments.coco, "photos"), scale.seed)

@@ -59,7 +59,8 @@ class Settings(Record):
         minutes: The learning rate's schedule ends at this time or at `steps`, whichever comes first.
         batch: Scenes in one step of one process. InkNet takes fewer crowded ones, and more sparse ones.
         schedule: "decay" warms up and falls to zero, with weight decay and clipping. "constant" is plain Adam.
-        validation_scenes: How many val scenes are scored during the run and after it.
+        reuse: Show each scene twice, varied anew, for a GPU that would otherwise wait for the workers.
+        validation_scenes: How many val scenes are scored. A per-pixel model's exported file is scored on at most 16.
     """
 
     architecture: Architecture = "inknet"
@@ -79,6 +80,7 @@ class Settings(Record):
     learning_rate: Positive | None = None
     schedule: Literal["decay", "constant"] = "decay"
     augment: bool = True
+    reuse: bool = False
     validation_scenes: Annotated[int, Field(ge=0, le=10_000)] | None = None
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
 

@@ -32,7 +32,7 @@ VERSION = 1
 _LOCK = ".lock"
 _LEAST_AGREEMENT = 0.95
 _VALIDATION_ON_CPU, _VALIDATION_ON_GPU = 16, 256
-_MAY_CHANGE = {"steps", "minutes", "validation_scenes", "dataset", "libraries", "recipe", "coco"}
+_MAY_CHANGE = {"steps", "minutes", "reuse", "validation_scenes", "dataset", "libraries", "recipe", "coco"}
 """On resuming. The data may move, since its digest is compared."""
 _PACKAGES = ("sketchyscene", "torch", "timm", "accelerate", "onnx", "onnxruntime", "numpy")
 
@@ -191,8 +191,8 @@ class _Sitting:
         spent = progress.share(settings) >= 1
         if not spent:
             share = self.accelerator.process_index, self.accelerator.num_processes
-            stream = Stream(self.scenes.draw, task.examples, settings.seed, progress.next_scene, *share)
-            with closing(stream.batches(self.workers, self.accelerator.device)) as batches:  # type: ignore[type-var]
+            stream = Stream(self.scenes.draw, task.examples, settings.seed, progress.next_scene, *share, settings.reuse)
+            with closing(stream.batches(self.workers, self.accelerator.device)) as batches:
                 spent = trainer.run(batches, pause_after, save, self.report)
         self.record["progress"] = asdict(progress)
         self.accelerator.wait_for_everyone()

@@ -39,7 +39,7 @@ class DenseNetwork(nn.Module):
                 "check the name and the connection, or start from random weights"
             ) from error
         mean, spread = (torch.tensor(self.backbone.pretrained_cfg[name]).view(-1, 1, 1) for name in ("mean", "std"))
-        self.mean, self.spread = nn.Buffer(mean), nn.Buffer(spread)
+        self.colour_mean, self.colour_spread = nn.Buffer(mean, persistent=False), nn.Buffer(spread, persistent=False)
 
     def scores(self, picture: Tensor) -> Tensor:
         raise NotImplementedError
@@ -47,7 +47,7 @@ class DenseNetwork(nn.Module):
     def forward(self, brightness: Tensor) -> Tensor:
         height, width = brightness.shape[-2:]
         padded = functional.pad(brightness, (0, -width % self.stride, 0, -height % self.stride), value=1.0)
-        return self.scores((padded - self.mean) / self.spread)[..., :height, :width]
+        return self.scores((padded - self.colour_mean) / self.colour_spread)[..., :height, :width]
 
 
 class _Deconvolution(nn.Module):
@@ -139,7 +139,7 @@ class SegNet(DenseNetwork):
         places = []
         for layer in self.backbone:
             if isinstance(layer, nn.MaxPool2d):
-                picture, found = functional.max_pool2d(picture, 2, return_indices=True)
+                picture, found = functional.max_pool2d(picture, 2, 2, return_indices=True)
                 places.append(found)
             else:
                 picture = layer(picture)

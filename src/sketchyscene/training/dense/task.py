@@ -133,5 +133,5 @@ class DenseTask:
             brightness = (~ink).astype(np.float32)
             exact = network(torch.from_numpy(brightness)[None, None])[0].softmax(0)
             exported = torch.from_numpy(model.pixel_scores(brightness)).softmax(0)
-            agreements.append(torch.minimum(exact, exported).sum(0)[ink].mean().item())
-        return min(agreements)
+            agreements.append(torch.minimum(exact, exported).sum(0).numpy()[ink].mean())
+        return float(np.min(agreements))

@@ -41,22 +41,21 @@ class InkExamples:
 
     Attributes:
         places: Each category's row in the network.
-        mirror: For a dataset; the composer mirrors its own scenes.
         turned: Turn each scene by some quarters, and say how many set it upright again.
     """
 
     places: Mapping[str, int]
     batch: int
     augment: bool
-    mirror: bool = False
     turned: bool = False
 
     def make(self, scene: Sample, random: np.random.Generator) -> Arrays | None:
         truth = scene.truth
         if len(truth.sketch.ink_indices) < _LEAST_INK:
             return None
-        instances, quarters = truth.instances, int(random.integers(4)) if self.turned else 0
-        if self.augment and self.mirror and random.random() < _MIRRORED:
+        instances: Indices = truth.instances
+        quarters = int(random.integers(4)) if self.turned else 0
+        if self.augment and random.random() < _MIRRORED and all(found.category != "text" for found in truth):
             instances = instances[:, ::-1]
         instances = np.ascontiguousarray(np.rot90(instances, -quarters))
         if self.augment and random.random() < _MARKER:

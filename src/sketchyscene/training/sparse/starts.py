@@ -75,12 +75,12 @@ def _download() -> dict[str, Tensor]:
 
 
 def trunk_of_dinov2(theirs: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """InkNet's trunk, from DINOv2-small's weights as transformers names them."""
+    """InkNet's trunk, from DINOv2-small's weights under their published names."""
     # Every channel of a pixel is 1 - ink, so the colour normalisation folds into the patch layer.
     mean, spread = (torch.tensor(values)[:, None] for values in (IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD))
     kernel = theirs["embeddings.patch_embeddings.projection.weight"].flatten(2) / spread
     summary_place, places = theirs["embeddings.position_embeddings"][0].tensor_split([1])
-    square = places.T.unflatten(1, (round(len(places) ** 0.5), -1))
+    square = torch.unflatten(places.T, 1, (round(len(places) ** 0.5), -1))
     ours = {
         "patch.weight": -kernel.sum(1),
         "patch.bias": theirs["embeddings.patch_embeddings.projection.bias"] + (kernel * (1 - mean)).sum((1, 2)),

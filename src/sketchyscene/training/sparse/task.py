@@ -53,7 +53,7 @@ class InkNetTask:
         in_step = self.batch * accelerator.num_processes
         self.learning_rate = settings.learning_rate or _LEARNING_RATE * (in_step / _BATCH_ON_LARGE_GPU) ** 0.5
         places = {name: index for index, name in enumerate(self.categories)}
-        self._examples = InkExamples(places, self.batch, settings.augment, mirror=settings.dataset is not None)
+        self._examples = InkExamples(places, self.batch, settings.augment)
         self.examples: Examples = self._examples
         self.plain_examples: Examples = replace(self._examples, augment=False)
 
@@ -83,7 +83,7 @@ class InkNetTask:
             exact, exported = network(*(torch.from_numpy(part)[None] for part in tokens)), model(tokens)
             for ours, theirs in ((exact.embeddings, exported.embeddings), (exact.features, exported.features)):
                 agreements.append(torch.cosine_similarity(ours[0], torch.from_numpy(theirs)).mean().item())
-        return min(agreements)
+        return float(np.min(agreements))
 
 
 def _usual_batch(device: torch.device) -> int:
