@@ -29,12 +29,16 @@ from .core.segmentation import SketchObject as SketchObject
 from .core.sketch import Sketch as Sketch
 from .core.transform import Affine as Affine
 from .core.transform import Warp as Warp
+from .crowd.campaign import Campaign as Campaign
+from .crowd.campaign import create_campaign as create_campaign
+from .crowd.review import campaign_dataset as campaign_dataset
 from .datasets.read import open_dataset as open_dataset
 from .datasets.sample import Dataset as Dataset
 from .datasets.sample import Sample as Sample
 from .datasets.survey import check_dataset as check_dataset
 from .datasets.survey import dataset_stats as dataset_stats
 from .datasets.write import write_dataset as write_dataset
+from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.retrieval import evaluate_pairs as evaluate_pairs
 from .formats.read import read_sketch as read_sketch
 from .formats.read import read_sketches as read_sketches
@@ -42,6 +46,7 @@ from .formats.scene import load_scene as load_scene
 from .formats.scene import save_scene as save_scene
 from .inference.segmenter import Segmenter as Segmenter
 from .inference.segmenter import segment as segment
+from .inference.teach import teach as teach
 from .rendering.overlay import overlay as overlay
 from .rendering.render import render as render
 from .retrieval.index import index as index

@@ -5,6 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 
 import sketchyscene
 from sketchyscene import Segmenter, segment
@@ -72,6 +75,20 @@ def test_a_frame_is_an_object_apart(inset, width):
 
 def test_marker_lines():
     assert names(segment(truth(pen=12).sketch)) == NAMES
+
+
+def test_solid_shapes():
+    solid = INK.view(np.uint8).copy()
+    for inside in ((650, 345), (680, 110), (330, 100), (185, 310)):
+        cv2.floodFill(solid, None, inside, 1)
+    result = segment(solid > 0)
+    assert names(result) == NAMES and np.array_equal(result.instances > 0, solid > 0)
+
+
+@given(arrays(np.bool_, array_shapes(min_dims=2, max_dims=2, max_side=6)), st.sampled_from([1, 7, 150]))
+def test_every_ink_pixel_of_any_page_gets_an_owner(blocks, size):
+    ink = blocks.repeat(size, axis=0).repeat(size, axis=1)
+    assert np.array_equal(segment(sketchyscene.Sketch(ink)).instances > 0, ink)
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])

@@ -18,6 +18,10 @@ _WIDEST_PEN = 4.0
 _MARKER_FROM = 1 / 90
 """A pen this wide, as a share of the drawing, is slimmed. Thinning it to a line would distort the shapes."""
 _SLIMMING = 0.17
+_SOLID_FROM = 0.013
+"""Ink that is this deep, as a share of the drawing, is an area, and is shown by its outline."""
+_NO_PEN_FROM = 0.08
+"""Wider than this, the drawing is all areas."""
 _GAIN = 1.3
 """Darkens the lines that shrinking made pale."""
 _BLOCK = 4
@@ -48,6 +52,9 @@ def framed(dots: Dots) -> Framed:
     bitmap, dots = dots.cropped()
     longest = max(bitmap.shape)
     pen = _pen_width(bitmap, dots.size)
+    if pen > _NO_PEN_FROM * longest:
+        pen = max(longest / 150, 1)
+    bitmap = _hollowed(bitmap, max(_SOLID_FROM * longest, 1.4 * pen, 4), pen)
     if pen > max(_MARKER_FROM * longest, 5):
         bitmap, pen = _slimmed(bitmap, pen), pen * (1 - 2 * _SLIMMING)
     span = _span(_WIDEST_PEN / pen * longest / FRAME)
@@ -59,7 +66,8 @@ def framed(dots: Dots) -> Framed:
 
     # A patch that a line only grazes costs as much as any other, and tells nothing.
     amounts = _ink_in_patches(frame)
-    worthwhile = amounts >= _GRAZED * np.median(amounts[placed.y // PATCH, placed.x // PATCH])
+    at_dots = amounts[placed.y // PATCH, placed.x // PATCH]
+    worthwhile = amounts >= (_GRAZED * np.median(at_dots[at_dots > 0]) if at_dots.any() else 0)
     frame *= worthwhile.repeat(PATCH, axis=0).repeat(PATCH, axis=1)
     seen = placed.subset(worthwhile[placed.y // PATCH, placed.x // PATCH])
     block = _BLOCK if span > 0.7 * FRAME else _BLOCK - 1
@@ -106,6 +114,14 @@ def _pen_width(bitmap: Pixels, area: int) -> float:
     depth = cv2.distanceTransform(padded, cv2.DIST_L2, 5)
     middles = (depth >= cv2.dilate(depth, np.ones((3, 3), np.uint8)) - 0.3) & (padded > 0)
     return min(2 * float(np.median(depth[middles])), width)
+
+
+def _hollowed(bitmap: Pixels, depth: float, rim: float) -> Pixels:
+    """Areas that are deeper than `depth`, emptied up to a rim."""
+    if not cv2.erode(bitmap, np.ones((int(1.4 * depth),) * 2, np.uint8), borderValue=(0,)).any():
+        return bitmap  # a quick test that spares most drawings the two transforms
+    is_shallow = cv2.distanceTransform(np.pad(bitmap, 1), cv2.DIST_L2, 5)[1:-1, 1:-1] <= depth
+    return bitmap & (cv2.distanceTransform(is_shallow.view(np.uint8), cv2.DIST_L2, 5) >= depth - rim)
 
 
 def _slimmed(bitmap: Pixels, pen: float) -> Pixels:

@@ -3,10 +3,11 @@
 import hashlib
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,7 @@ class ModelInfo:
         same_object_from: The cosine between two embeddings at which they are as likely one object as two.
         sharpness: How fast that likelihood changes with the cosine.
         temperature: Divides the category scores, to bring them near to true probabilities.
+        settings: For each kind of scene, such as a farm, how often each name is expected there.
         dense_side: For one of the paper's models, the side of the square that it reads. None for InkNet.
         crf: That model's scores go through the DenseCRF.
     """
@@ -43,9 +45,15 @@ class ModelInfo:
     same_object_from: float = 0.65
     sharpness: float = 16.0
     temperature: float = 1.0
+    settings: tuple[dict[str, int], ...] = ()
     dense_side: int | None = None
     crf: bool = False
     version: int = FORMAT_VERSION
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "ModelInfo":
+        values: dict[str, Any] = {name: tuple(said) if type(said) is list else said for name, said in fields.items()}
+        return cls(**values)
 
 
 class Outputs(NamedTuple):
@@ -89,7 +97,7 @@ class Model:
         try:
             fields = json.loads(self._session.get_modelmeta().custom_metadata_map[METADATA_KEY])
             if fields["version"] <= FORMAT_VERSION:
-                return ModelInfo(**fields | {"categories": tuple(fields["categories"])})
+                return ModelInfo.from_json(fields)
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{self.path}: an ONNX model, but not one that sketchyscene exported") from error
         raise InputError(f"{self.path}: made by a newer sketchyscene; upgrade to use it")

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from sketchyscene.core.categories import OTHERS, PAPER_CATEGORIES, canonical, paper_category
 from sketchyscene.core.errors import InputError
@@ -14,6 +15,8 @@ from sketchyscene.inference.model import ModelInfo
 
 UNSURE_BELOW = 0.5
 _ALTERNATIVES = 4
+_CONTEXT_WEIGHT, _UNEXPECTED_SHARE = 0.7, 0.5
+"""How much the kind of scene sways a name, and how much of any scene is taken to be things that do not belong there."""
 _LEAST_SHARE = 0.1
 """If the allowed names have less than this of the probability between them, the object is probably none of them."""
 
@@ -25,6 +28,7 @@ class Namer:
 
     def __init__(self, info: ModelInfo, allowed: Categories = None) -> None:
         self._temperature = info.temperature
+        self._expected = _expected_shares(info)
         self.categories = _checked(allowed, info.categories)
         place = {name: index for index, name in enumerate(self.categories)}
         nowhere = place.get(OTHERS, len(place))
@@ -32,8 +36,20 @@ class Namer:
             [place.get(name, place.get(paper_category(name), nowhere)) for name in info.categories]
         )
 
-    def name(self, scores: NDArray[np.float32], features: NDArray[np.float32]) -> Naming:
-        """`scores` holds one logit for each of the model's categories."""
+    def names(self, scores: NDArray[np.float32], features: NDArray[np.float32]) -> list[Naming]:
+        """For the objects of one page. `scores` is (objects, the model's categories), as logits."""
+        return list(map(self._name, self._in_context(scores), features))
+
+    def _in_context(self, scores: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Favour the names that suit the kind of scene which the other objects suggest: a tree over a popsicle."""
+        if not len(self._expected):
+            return scores
+        chances = softmax(scores / self._temperature, axis=1)
+        evidence = np.log(np.einsum("oc,sc->os", chances, self._expected / self._expected.mean(axis=0)))
+        setting = softmax(evidence.sum(axis=0) - evidence, axis=1)
+        return (scores + _CONTEXT_WEIGHT * np.log(np.einsum("os,sc->oc", setting, self._expected))).astype(np.float32)
+
+    def _name(self, scores: NDArray[np.float32], features: NDArray[np.float32]) -> Naming:
         odds = np.exp((scores - scores.max()).astype(np.float64) / self._temperature)
         # The best of a name's members speaks for it. A sum would let `others` win by numbers.
         best = np.zeros(len(self.categories) + 1)
@@ -50,6 +66,14 @@ class Namer:
     def nameless(self) -> Naming:
         """For marks that the model is not shown, such as dust or a frame round the page."""
         return Naming(OTHERS if OTHERS in self.categories else self.categories[0], score=0.0, unsure=True)
+
+
+def _expected_shares(info: ModelInfo) -> NDArray[np.float64]:
+    """(settings, categories); each row sums to about 1."""
+    counts = np.array([[setting.get(name, 0) for name in info.categories] for setting in info.settings], np.float64)
+    counts = counts.reshape(-1, len(info.categories))
+    usual: NDArray[np.float64] = counts / counts.sum(axis=1, keepdims=True).clip(1)
+    return (1 - _UNEXPECTED_SHARE) * usual + _UNEXPECTED_SHARE / len(info.categories)
 
 
 def _checked(allowed: Categories, known: tuple[str, ...]) -> tuple[str, ...]:

@@ -77,7 +77,7 @@ class Segmenter:
         """Each dot's owner, each owner's name, and the quarter turns that set the page upright."""
         if self._model.info.dense_side:
             pieces, chances = dense_objects(self._model, flat.bitmap, flat.dots)
-            return pieces, list(map(namer.name, np.log(chances.clip(1e-30)), chances)), 0
+            return pieces, namer.names(np.log(chances.clip(1e-30)), chances), 0
         is_dust, is_frame = dust(flat.bitmap, flat.dots), np.zeros(flat.dots.size, np.bool_)
         owners, namings = np.zeros(flat.dots.size, np.intp), [namer.nameless(), namer.nameless()]
         if is_dust.all():
@@ -88,7 +88,7 @@ class Segmenter:
         quarters, whole = upright_look(self._model, dots)
         found = closer_look(self._model, dots.turned(quarters), whole)
         owners[is_frame], owners[drawn] = 1, found.owners + len(namings)
-        return owners, namings + list(map(namer.name, found.scores, found.features)), quarters
+        return owners, namings + namer.names(found.scores, found.features), quarters
 
 
 def _whole_strokes(sketch: Sketch, owners: Indices) -> Indices:
