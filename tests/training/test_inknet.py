@@ -67,6 +67,7 @@ def test_training_from_the_shipped_model_adds_a_category_and_keeps_the_rest(tmp_
     names = {found.id: Naming(found.category.replace("cloud", "zeppelin")) for found in SCENE.truth}
     scene = Sample("scene", "train", Segmentation(SCENE.truth.sketch, SCENE.truth.instances, names))
     write_dataset(Dataset([Entry("train", lambda: scene)]), tmp_path / "data", workers=1)
+    assert not train(tmp_path / "run", tmp_path / "data", steps=2, batch=1, pause_after=1e-9).finished
     run = train(tmp_path / "run", tmp_path / "data", steps=2, batch=1)
     segmenter = Segmenter(run.model)
     assert segmenter.categories == (*Segmenter().categories, "zeppelin")

@@ -41,8 +41,8 @@ class Block(nn.Module):
     def forward(self, tokens: Tensor) -> Tensor:
         attended = _attend(*self.qkv(self.norm1(tokens)).split([WIDTH] * 3, -1))
         tokens = tokens + self.scale1 * self.proj(attended)
-        tokens = tokens + self.scale2 * self.fc2(functional.gelu(self.fc1(self.norm2(tokens))))
-        return tokens
+        changed: Tensor = tokens + self.scale2 * self.fc2(functional.gelu(self.fc1(self.norm2(tokens))))
+        return changed
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:

@@ -26,7 +26,7 @@ _SURE = 10.0
 class Refit(NamedTuple):
     scenes: int
     kept: str
-    """"refitted", "unchanged", or "always upright" if neither of those was good enough."""
+    """Which head stays: refitted, unchanged, or always upright if neither of those was good enough."""
     accuracy: float
     """Of the better head, on held-out scenes in all four positions."""
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -15,6 +14,7 @@ from torch.nn import functional
 from sketchyscene.core.errors import InputError, SketchySceneError
 from sketchyscene.inference.model import SHIPPED_MODEL, ModelInfo
 from sketchyscene.inference.tokens import GRID
+from sketchyscene.training import context
 from sketchyscene.training.checkpoint import load_checkpoint
 from sketchyscene.training.export import load_network
 from sketchyscene.training.inknet import DEPTH, InkNet
@@ -29,28 +29,27 @@ _THEIR_LAYERS = {
 }
 
 
-def info_from(description: Mapping[str, Any]) -> ModelInfo:
-    return ModelInfo(**{**description, "categories": tuple(description["categories"])})
-
-
 def starting_network(start: str, categories: Sequence[str]) -> tuple[InkNet, ModelInfo]:
     """A network with all the categories that its start knows, and a new row for each other one of these."""
     if start in ("random", "dinov2"):
-        network = InkNet(len(categories))
+        network, info = InkNet(len(categories)), ModelInfo(tuple(categories), settings=context.settings())
         if start == "random":
             torch.nn.init.normal_(network.position, std=0.02)
-            return network, ModelInfo(tuple(categories))
+            return network, info
         network.load_state_dict(trunk_of_dinov2(_download()), strict=False)
-        return network, ModelInfo(tuple(categories), f"{DINOV2} (Apache-2.0)")
+        return network, replace(info, credits=f"{DINOV2} (Apache-2.0)")
 
     known, info = _trained(SHIPPED_MODEL if start == "shipped" else Path(start))
-    names = (*info.categories, *(name for name in categories if name not in info.categories))
+    added = [name for name in categories if name not in info.categories]
+    names = (*info.categories, *added)
     network, weights = InkNet(len(names)), known.state_dict()
     for part in ("category.weight", "category.bias"):
         average = weights[part].mean(0, keepdim=True)
-        weights[part] = torch.cat([weights[part], *[average] * (len(names) - len(info.categories))])
+        weights[part] = torch.cat([weights[part], *[average] * len(added)])
     network.load_state_dict(weights)
-    return network, replace(info, categories=names)
+    # Nothing says where a new name belongs, so it is expected everywhere.
+    settings = tuple(setting | dict.fromkeys(added, 1) for setting in info.settings)
+    return network, replace(info, categories=names, settings=settings)
 
 
 def _trained(path: Path) -> tuple[InkNet, ModelInfo]:
@@ -59,7 +58,7 @@ def _trained(path: Path) -> tuple[InkNet, ModelInfo]:
     weights, _, notes = load_checkpoint(path)
     if notes["settings"]["architecture"] != "inknet":
         raise InputError(f"{path} holds a {notes['settings']['architecture']}, not an inknet")
-    info = info_from(notes["network"])
+    info = ModelInfo.from_json(notes["network"])
     network = InkNet(len(info.categories))
     network.load_state_dict(weights)
     return network, info

@@ -13,7 +13,7 @@ from torch import nn
 from sketchyscene.datasets.sample import Sample
 from sketchyscene.inference.dots import Dots
 from sketchyscene.inference.framing import framed
-from sketchyscene.inference.model import Model
+from sketchyscene.inference.model import Model, ModelInfo
 from sketchyscene.training.export import export
 from sketchyscene.training.inknet import DEPTH, InkNet
 from sketchyscene.training.orientation import refit_turn_head
@@ -21,7 +21,7 @@ from sketchyscene.training.scenes import Scenes
 from sketchyscene.training.settings import Settings
 from sketchyscene.training.sparse.examples import InkExamples
 from sketchyscene.training.sparse.losses import InkLoss
-from sketchyscene.training.sparse.starts import info_from, starting_network
+from sketchyscene.training.sparse.starts import starting_network
 from sketchyscene.training.task import Examples, Feed
 
 _BATCH_ON_CPU, _BATCH_ON_LARGE_GPU, _SCENES_PER_GIGABYTE = 4, 72, 3
@@ -38,7 +38,7 @@ class InkNetTask:
     ) -> None:
         assert settings.start
         if resumed:
-            self._info = info_from(resumed)
+            self._info = ModelInfo.from_json(resumed)
             self._network = InkNet(len(self._info.categories))
         else:
             self._network, info = starting_network(settings.start, scenes.categories)
