@@ -43,7 +43,12 @@ def dense_objects(model: Model, bitmap: np.ndarray, dots: Dots) -> tuple[Indices
     cells = Dots(pixels % side * _CELLS // side, pixels // side * _CELLS // side)
     for category in np.unique(classes):
         own = cells.subset(classes == category)
-        pieces[classes == category] = cv2.connectedComponents(own.drawn((_CELLS, _CELLS)))[1][own.y, own.x]
+        covered = own.drawn((_CELLS, _CELLS))
+        # Filling the outlines joins a window to its house.
+        cv2.drawContours(
+            covered, cv2.findContours(covered, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), -1
+        )
+        pieces[classes == category] = cv2.connectedComponents(covered)[1][own.y, own.x]
     _, owners, sizes = np.unique(classes * _CELLS**2 + pieces, return_inverse=True, return_counts=True)
     sums = np.stack([np.bincount(owners, column) for column in chances.T], axis=1)
     return owners[np.searchsorted(pixels, placed.y * side + placed.x)], (sums / sizes[:, None]).astype(np.float32)

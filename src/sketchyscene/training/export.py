@@ -2,6 +2,7 @@
 
 import copy
 import json
+import logging
 import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -78,7 +79,9 @@ def write_onnx(
     shapes: list[Any] | None = None,
 ) -> None:
     """One file with the graph, the weights and `info`."""
-    with warnings.catch_warnings(action="ignore"):  # the exporter's, about its own insides
+    # The exporter warns of its own insides, which no user can act on.
+    logging.getLogger("onnx_ir").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             module,
             example,

@@ -139,7 +139,7 @@ class SegNet(DenseNetwork):
         places = []
         for layer in self.backbone:
             if isinstance(layer, nn.MaxPool2d):
-                picture, found = functional.max_pool2d(picture, 2, 2, return_indices=True)
+                picture, found = functional.max_pool2d(picture, 2, return_indices=True)
                 places.append(found)
             else:
                 picture = layer(picture)
