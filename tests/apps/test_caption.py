@@ -59,3 +59,15 @@ def test_composed_scenes_are_counted_rightly(index):
     for name in {item.category for item in scene} & {"tree", "house", "people", "flower", "dog", "chair"}:
         assert counted(name, sum(item.category == name for item in scene)) in text
     assert len(alt) <= ALT_LENGTH
+
+
+@pytest.mark.parametrize(("name", "relation"), [("dog", "behind"), ("bee", "above")])
+def test_only_what_flies_is_above_a_car(name, relation):
+    scene = blocks(("car", 250, 300, 380, 360), (name, 290, 250, 330, 280))
+    assert f"a {name} {relation} it" in caption(scene)
+
+
+def test_a_bird_in_a_tree_is_not_flying():
+    tree = ("tree", 100, 50, 300, 350)
+    assert "a bird in it" in caption(blocks(tree, ("bird", 180, 100, 220, 130)))
+    assert "bird is flying" in caption(blocks(tree, ("bird", 480, 100, 520, 130)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sketchyscene.apps.kinds import CREATURES, FLAT, by_name, family, is_dust, look_up, standard
 from sketchyscene.apps.language.english import counted, listed, plural, singular
-from sketchyscene.apps.setting import is_aloft, setting_of
+from sketchyscene.apps.setting import STANDING, holders, is_aloft, setting_of
 from sketchyscene.apps.shapes.boxes import gap, union
 from sketchyscene.apps.to_scene import Drawn, to_scene
 from sketchyscene.apps.upright import upright
@@ -22,7 +22,12 @@ ALT_LENGTH = 125
 
 _MAX_COMPANY = 2
 _BY_A_THING = {"to the left of": "to its left", "to the right of": "to its right", "near": "nearby"}
-_BY_A_PERSON = {"to the left of": "to the left", "to the right of": "to the right", "above": "overhead"}
+_BY_A_PERSON = {
+    "to the left of": "to the left",
+    "to the right of": "to the right",
+    "above": "overhead",
+    "behind": "behind",
+}
 _MASSES = {"grass": "some grass", "rain": "rain", "ocean": "the sea", "text": "some writing"}
 """How many pieces of these the drawing has says nothing."""
 _STRETCHES = frozenset(words("road river fence"))
@@ -120,13 +125,23 @@ def caption(source: Drawn, *, alt: bool = False) -> str:
     if len(sure) == 1:
         sentences = [f"this is a drawing of {groups[0].introduced}"]
     else:
-        aloft = [group for group in groups if all(is_aloft(item, sure) for item in group.items)]
+        aloft = [group for group in groups if _is_in_the_air(group, sure)]
         if setting_of(sure).place != "outdoors":
             aloft = []
         sentences = [_opening(sure), *_sky(sure, aloft), *_ground(sure, [g for g in groups if g not in aloft])]
     if doubtful:
         sentences.append(("something else is" if doubtful == 1 else "some other things are") + " hard to make out")
     return " ".join(sentence[0].upper() + sentence[1:] + "." for sentence in sentences if sentence)
+
+
+def _is_in_the_air(group: _Group, scene: Scene) -> bool:
+    """A bird in a tree is high on the page, but it is not flying."""
+    if not all(is_aloft(item, scene) for item in group.items):
+        return False
+    if family(group.category) != "bird":
+        return True
+    held = holders(scene)
+    return not any(item.id in held and family(held[item.id].category) != "sky" for item in group.items)
 
 
 def _weather(scene: Scene) -> str | None:
@@ -282,6 +297,8 @@ def _relative(group: _Group, anchors: list[_Group], scene: Scene) -> _Place | No
     for anchor in sorted(near, key=lambda anchor: (not _is_landmark(anchor), gap(whole, anchor.boxes[0]))):
         if anchor.size > group.size / 2 and all(gap(box, anchor.boxes[0]) < reach for box in group.boxes):
             sides = {_side(box, anchor.boxes[0]) for box in group.boxes}
+            if sides == {"above"}:
+                sides = {_higher_up(group, anchor, scene)}
             if sides == {"to the left of", "to the right of"}:
                 return _Place("on either side of" if len(group.items) == 2 else "around", anchor)
             is_clear = len(sides) == 1 and (_is_landmark(anchor) or not whole.overlap(anchor.boxes[0]))
@@ -310,6 +327,16 @@ def _side(box: Box, anchor: Box) -> str:
         return "above" if box.y1 <= anchor.y0 else "in front of" if box.y1 > anchor.y1 else "near"
     is_level = box.y1 > anchor.y0 and box.y0 < anchor.y1
     return "near" if not is_level else "to the left of" if x < anchor.x0 else "to the right of"
+
+
+def _higher_up(group: _Group, anchor: _Group, scene: Scene) -> str:
+    """What stands on the ground is further back when it is higher on the page, and not in the air."""
+    stands = family(group.category) in STANDING and not any(is_aloft(item, scene) for item in group.items)
+    if not stands:
+        return "above"
+    # Feet that meet its top may be on it, as a cat's are on a roof.
+    top = anchor.boxes[0].y0
+    return "near" if any(top - box.y1 < 0.1 * box.height for box in group.boxes) else "behind"
 
 
 def _absolute(group: _Group, scene: Scene, is_outdoors: bool) -> str:

@@ -23,7 +23,7 @@ _VOTES: dict[str, tuple[Place, float]] = by_name(
         ("underwater", 1.5): "@sea_life",
     }
 )
-_STANDING = {"person", "animal", "bird", "vehicle", "building", "plant", "outdoor", "furniture"}
+STANDING = {"person", "animal", "bird", "vehicle", "building", "plant", "outdoor", "furniture"}
 _HOLDS_NOTHING = FLAT | {"mountain", "fence", "others", "grass", "rain", "rainbow"}
 _UNSURE_VOTE = 0.25
 _CLEAR = 1.5
@@ -90,5 +90,5 @@ def standing(scene: Scene) -> list[Item]:
     return [
         item
         for item in scene
-        if family(item.category) in _STANDING and item.id not in held and not is_aloft(item, scene)
+        if family(item.category) in STANDING and item.id not in held and not is_aloft(item, scene)
     ]
