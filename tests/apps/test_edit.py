@@ -179,3 +179,10 @@ def test_none_one_and_many():
     assert [found.category for found in render(edit(Scene(300, 200), "add a tree"))] == ["tree"]
     assert not ink(edit(blocks(("cat", 5, 5, 50, 50)), "remove everything")).any()
     assert len(edit(crowd(), "remove the cows")) == 160
+
+
+@pytest.mark.parametrize("change", ["add a duck at the bottom right", "move the chicken 300 pixels right"])
+def test_what_is_put_in_a_clear_spot_lies_over_the_road_that_it_may_cross(change):
+    scene = blocks(("road", 0, 150, 600, 200), ("tree", 20, 20, 80, 140), ("chicken", 100, 330, 140, 370))
+    edited = edit(scene, change)
+    assert edited.layer(the(edited, "duck" if "duck" in change else "chicken").id) > edited.layer(2)

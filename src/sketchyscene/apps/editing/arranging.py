@@ -187,5 +187,9 @@ def layer_for(scene: Scene, item: Item, where: Destination) -> int:
         return -2 if family(other.category) == "sky" else -1 if standard(other.category) in FLAT else other.box.y1
 
     own = depth(item) if not is_aloft(item, scene) or family(item.category) == "sky" else scene.height
-    farther = [layer for layer, other in enumerate(scene) if depth(other) <= own and other.box.overlap(item.box)]
-    return max([-1, *farther, *(layers if {"on", "in", "front"} & {*kinds} else ())]) + 1
+    farther = {layer for layer, other in enumerate(scene) if depth(other) <= own}
+    touched = {layer for layer, other in enumerate(scene) if other.box.overlap(item.box)}
+    lowest = max([-1, *farther & touched, *(layers if {"on", "in", "front"} & {*kinds} else ())]) + 1
+    highest = min((layer for layer in touched if layer >= lowest), default=len(scene))
+    # What it does not touch counts too: once animated, it must not walk under a road.
+    return min(max(lowest, max(farther, default=-1) + 1), highest)
