@@ -8,12 +8,15 @@ from pydantic import ValidationError
 
 from sketchyscene.apps.animate import animate
 from sketchyscene.apps.colorize import colorize
+from sketchyscene.apps.moving.choreography import rigs
 from sketchyscene.apps.moving.directing import along, direct
 from sketchyscene.apps.to_scene import to_scene
+from sketchyscene.components.library import default_library
 from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.motion import Gait, Keyframe, Motion
 from sketchyscene.core.scene import Scene
 from sketchyscene.formats.scene import scene_from_json, scene_to_json
+from sketchyscene.rendering.place import place
 from tests.apps.pages import STREET, TREE, blocks, crowd, drawn, ring, street, the
 
 SCENE = street()
@@ -134,3 +137,10 @@ def test_bad_requests_say_why():
         animate(Scene(2000, 2000), frames=600, size=2000)
     with pytest.raises(ValidationError, match="must rise"):
         Motion(keyframes=(Keyframe(time=0.5), Keyframe(time=0.5)))
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_a_library_bus_drives_the_way_that_it_faces(flip):
+    bus = default_library().pick("bus", styles={"generated": 1}).item(1, (200, 250, 400, 350), flip=flip)
+    (rig,) = rigs(Scene(600, 400, (bus,)), {1: place(bus)}).values()
+    assert (rig.lap < 0) == flip

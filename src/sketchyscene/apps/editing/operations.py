@@ -40,7 +40,7 @@ def substitute(scene: Scene, item_id: int, category: str, library: Library, seed
     pixels = trimmed(place(old))
     box = pixels.box
     component = _pick(library, category, seed + item_id, is_aloft(old, scene), box.width / box.height)
-    faced = facing(old.category, pixels.ink, pixels.silhouette)
+    faced = facing(old, pixels.ink, pixels.silhouette)
     flip = (faced, component.facing) in {(1, "left"), (-1, "right")}
     pen = _pen([old])
     inset = min(pen / 2, box.width / 4, box.height / 4)

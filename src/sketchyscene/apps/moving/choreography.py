@@ -158,9 +158,7 @@ def _rig(item: Item, scene: Scene, placed: Mapping[int, Placed], hosts: Mapping[
     pixels, motion = placed[item.id], item.motion or Motion()
     box, area = pixels.box, pixels.silhouette
     middle = float(np.average(np.linspace(0, 1, box.height), weights=area.sum(axis=1)))
-    body = Body(
-        box.width / box.height, facing(item.category, pixels.ink, area), legs(area), middle, is_bare(pixels.ink, area)
-    )
+    body = Body(box.width / box.height, facing(item, pixels.ink, area), legs(area), middle, is_bare(pixels.ink, area))
     others = [other for other in scene if other.id != item.id and hosts.get(other.id) != item.id]
     gait = motion.gait or _gait(item, scene)
     stroll = head_start = lap = 0.0
@@ -241,7 +239,7 @@ def _is_hidden(item: Item, others: list[Item], scene: Scene, placed: Mapping[int
 def _has_clear_lane(item: Item, others: list[Item], scene: Scene, placed: Mapping[int, Placed]) -> bool:
     """Whether a vehicle could go right across the page without leaving its road or running into anything."""
     pixels = placed[item.id]
-    box, way = pixels.box, facing(item.category, pixels.ink, pixels.silhouette)
+    box, way = pixels.box, facing(item, pixels.ink, pixels.silhouette)
     if box.width < 1.25 * box.height:  # it is seen from the front, so it would slide sideways
         return False
     for other in others:
@@ -249,7 +247,7 @@ def _has_clear_lane(item: Item, others: list[Item], scene: Scene, placed: Mappin
         if name == "road" and theirs.box.overlap(box) and theirs.box.width < 0.75 * scene.width:
             return False
         if _shares_lane(box, theirs.box, other):
-            keeps_pace = family(name) == family(item.category) and facing(name, theirs.ink, theirs.silhouette) == way
+            keeps_pace = family(name) == family(item.category) and facing(other, theirs.ink, theirs.silhouette) == way
             rest = [third for third in others if third is not other]
             if not keeps_pace or other.motion or other.unsure or _is_hidden(other, rest, scene, placed):
                 return False

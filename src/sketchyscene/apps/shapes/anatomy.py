@@ -3,14 +3,17 @@
 import numpy as np
 
 from sketchyscene.apps.kinds import family, standard
+from sketchyscene.components.library import default_library
+from sketchyscene.core.drawing import Strokes
 from sketchyscene.core.geometry import Mask, Points
+from sketchyscene.core.scene import Item
 
 _LEG_LEVELS = (0.92, 0.86, 0.8)
 
 
-def facing(category: str, ink: Mask, silhouette: Mask) -> int:
-    """1 for right and -1 for left, as a guess. 0 for what has no front, or faces the viewer."""
-    kind, name = family(category), standard(category)
+def facing(item: Item, ink: Mask, silhouette: Mask) -> int:
+    """1 for right and -1 for left. 0 for what has no front, or faces the viewer. The masks are the item's, placed."""
+    kind, name = family(item.category), standard(item.category)
     height, width = silhouette.shape
     across = np.linspace(-1, 1, width)
 
@@ -28,7 +31,17 @@ def facing(category: str, ink: Mask, silhouette: Mask) -> int:
         guess = lean(silhouette)  # the tail is the thin end
     else:
         return 0
-    return 1 if guess >= 0 else -1
+    return 1 if (_known_facing(item) or guess) >= 0 else -1
+
+
+def _known_facing(item: Item) -> float:
+    """Above 0 for right and below for left, if the built-in library drew the item and knows. Otherwise 0."""
+    if item.provenance is None or not isinstance(item.drawing, Strokes):  # a bitmap may have its mirroring baked in
+        return 0
+    relative = default_library().relative_of(item.provenance.component)
+    if relative is None or relative.facing is None:
+        return 0
+    return item.transform.a if relative.facing == "right" else -item.transform.a
 
 
 def legs(silhouette: Mask) -> Points:
