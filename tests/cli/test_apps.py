@@ -11,6 +11,7 @@ from sketchyscene.apps.painting.colours import Palette
 from sketchyscene.apps.painting.styles import Style
 from sketchyscene.cli._scenes import PaletteName, StyleName
 from sketchyscene.formats.scene import load_scene, save_scene
+from sketchyscene.inference.segmenter import Segmenter
 from tests.apps.pages import ink, street
 
 
@@ -84,3 +85,30 @@ def test_a_bad_instruction_writes_nothing(command, saved, tmp_path):
 
 def test_the_options_offer_every_palette_and_style():
     assert (tuple(PaletteName), tuple(StyleName)) == (get_args(Palette), get_args(Style))
+
+
+def test_other_json_in_a_folder_is_passed_over(command, saved, tmp_path):
+    (saved.parent / "result.json").write_text('{"version": 1, "objects": []}')
+    assert command("caption", saved.parent).status == 0
+    assert command("edit", saved.parent, "remove the sun", "-o", tmp_path / "out").status == 0
+    assert command("caption", saved.parent / "result.json").status == 1
+
+
+def test_each_page_keeps_its_number_and_a_bad_one_stops_no_other(command, tmp_path):
+    rows, row = tmp_path / "rows.ndjson", json.dumps([[[10, 10], [90, 20], [50, 90], [10, 10]]])
+    rows.write_text("\n".join([row, row[:9], row]))
+    assert command("edit", rows, "--page", 3, "--format", "json", "-o", tmp_path / "one").status == 0
+    assert [path.name for path in (tmp_path / "one").glob("*.json")] == ["rows-p3.json"]
+    assert command("edit", rows, "--format", "json", "-o", tmp_path / "all").status == 1
+    assert sorted(path.name for path in (tmp_path / "all").glob("*.json")) == ["rows-p1.json", "rows-p3.json"]
+    said = command("caption", rows)
+    assert (said.status, [line.split(":")[0] for line in said.out.splitlines()]) == (1, ["rows-p1", "rows-p3"])
+    assert "has no page 4" in command("caption", rows, "--page", 4).err
+
+
+def test_work_is_done_again_when_the_shipped_model_changes(command, saved, tmp_path, monkeypatch):
+    arguments = ("edit", saved.parent, "remove the sun", "-o", tmp_path / "out")
+    command(*arguments)
+    assert "1 already done" in command(*arguments).err
+    monkeypatch.setattr(Segmenter, "fingerprint", "another")
+    assert "already" not in command(*arguments).err

@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from sketchyscene.formats.pictures import write_picture
+from sketchyscene.formats.scene import save_scene
 from sketchyscene.retrieval.index import index
+from tests.apps.pages import street
 from tests.retrieval.examples import drawing
 
 SCENES = {"one": ("house", "tree"), "two": ("car", "flower"), '<b x="1">&\x1b' + os.fsdecode(b"\xff"): ("bicycle",)}
@@ -81,3 +83,10 @@ def test_drawings_need_no_pytorch(pairs):
     assert "acc@1 100.0" in done.stdout
     assert "onnxruntime" in imported
     assert not imported & {"torch", "transformers", "timm"}
+
+
+def test_masks_and_overlays_are_not_taken_for_drawings(command, tmp_path):
+    save_scene(street(), tmp_path / "street.json")
+    assert command("render", tmp_path / "street.json", "-o", tmp_path / "in").status == 0
+    assert "1 done" in command("segment", tmp_path / "in", "-o", tmp_path / "in" / "results").err
+    assert "1 in the index" in command("index", tmp_path / "in", "-o", tmp_path / "index").err

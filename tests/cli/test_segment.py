@@ -113,3 +113,19 @@ def test_processes_and_a_cluster_give_what_one_process_gives(command, tmp_path):
 def test_a_bad_option_is_one_error_before_any_work(command, folder, tmp_path, options, complaint):
     finished = command("segment", folder, "-o", tmp_path / "out", *options)
     assert finished.status == 1 and finished.err.count(complaint) == 1 and not (tmp_path / "out").exists()
+
+
+def test_a_bad_row_stops_no_other(command, tmp_path):
+    row = json.dumps({"strokes": [stroke.tolist() for stroke in STROKES]})
+    (tmp_path / "rows.ndjson").write_text("\n".join([row, row[:40], row]))
+    finished = command("segment", tmp_path / "rows.ndjson", "-o", tmp_path / "out")
+    assert (finished.status, "row 2" in finished.err) == (1, True)
+    assert sorted(path.name for path in (tmp_path / "out").glob("*.json")) == ["rows-p1.json", "rows-p3.json"]
+
+
+def test_a_saved_scene_is_never_replaced_by_a_result(command, folder, tmp_path):
+    saved = tmp_path / "out" / "a.json"
+    assert command("edit", folder / "a.png", "-o", saved).status == 0
+    before = saved.read_bytes()
+    finished = command("segment", folder, "-o", saved.parent)
+    assert (finished.status, "saved Scene" in finished.err, saved.read_bytes()) == (1, True, before)

@@ -76,3 +76,10 @@ def test_malformed_strokes_are_refused(source):
 def test_too_many_points_are_refused():
     with pytest.raises(LimitError):
         read_sketch([np.zeros((1_000_001, 2))])
+
+
+@pytest.mark.parametrize("text", [f"{ROW}\r{ROW}\r", f"[{ROW}, {ROW}]", f"[\n{ROW},\n{ROW}\n]"])
+def test_rows_may_end_in_carriage_returns_or_lie_in_an_array(text):
+    first, second = read_sketches(text.encode())
+    assert np.array_equal(first.ink, read_sketch(ROW.encode()).ink)
+    assert np.array_equal(first.ink, second.ink)

@@ -1,6 +1,8 @@
 """`sketchyscene caption`."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -25,24 +27,33 @@ def caption(
     from sketchyscene.apps import caption as captions
     from sketchyscene.cli._progress import console
     from sketchyscene.formats.read import SKETCH_SUFFIXES
-    from sketchyscene.jobs.inputs import find_inputs, page_name
+    from sketchyscene.jobs.inputs import find_inputs
 
     # Nothing is written, so the output folder is one in which no input can lie.
     sources = find_inputs(inputs, SKETCH_SUFFIXES, Path(__file__))
     if not sources:
         raise InputError(f"no drawings in {', '.join(map(str, inputs))}")
-    failed = False
-    for source in sources:
+    failures: list[SketchySceneError] = []
+
+    @contextmanager
+    def reported() -> Iterator[None]:
         try:
-            count, scenes = scenes_in(source.path, model, page)
-            for index, scene in enumerate(scenes):
-                name, text = page_name(source.name, index, count), captions.caption(scene, alt=alt and not as_json)
+            yield
+        except SketchySceneError as error:
+            console.print(f"error: {error}")
+            failures.append(error)
+
+    for source in sources:
+        scenes = {}
+        with reported():
+            scenes = scenes_in(source, model, page)
+        for name, make_scene in scenes.items():
+            with reported():
+                scene = make_scene()
+                text = captions.caption(scene, alt=alt and not as_json)
                 if as_json:
                     print(json.dumps({"name": name, "caption": text, "alt": captions.caption(scene, alt=True)}))
                 else:
-                    print(text if source.listed and len(sources) == count == 1 else f"{name}: {text}")
-        except SketchySceneError as error:
-            console.print(f"error: {error}")
-            failed = True
-    if failed:
+                    print(text if source.listed and len(sources) == len(scenes) == 1 else f"{name}: {text}")
+    if failures:
         raise typer.Exit(1)

@@ -77,23 +77,23 @@ class _Job:
     def __call__(self, source: "Input", out: Path) -> list[Path]:
         from sketchyscene.formats.read import read_sketches
         from sketchyscene.formats.result import beside, write_result
-        from sketchyscene.formats.strokes import NoStrokesError
         from sketchyscene.inference.segmenter import shared_segmenter
+        from sketchyscene.jobs.batch import every_page
         from sketchyscene.jobs.inputs import page_name
 
         segmenter = shared_segmenter(self.model, self.threads, self.categories)
         sketches = read_sketches(source.path)
-        written: list[Path] = []
-        try:
-            for index, sketch in enumerate(sketches):
-                result, stem = segmenter.segment(sketch), out / page_name(source.name, index, len(sketches))
-                for form in self.exports:
-                    written += _export(form, result, beside(stem, _ENDINGS[form]), source.path, segmenter.categories)
-                written += write_result(result, stem)
-        except NoStrokesError:
-            if source.listed or written:  # otherwise it is some other JSON that lies in the folder
-                raise
-        return written
+        if not source.listed and sketches.is_other_data:
+            return []
+
+        def write(index: int) -> list[Path]:
+            result, stem = segmenter.segment(sketches[index]), out / page_name(source.name, index, len(sketches))
+            written = write_result(result, stem)
+            for form in self.exports:
+                written += _export(form, result, beside(stem, _ENDINGS[form]), source.path, segmenter.categories)
+            return written
+
+        return every_page(write, range(len(sketches)))
 
 
 def _export(form: Export, result: "Segmentation", path: Path, source: Path, categories: tuple[str, ...]) -> list[Path]:

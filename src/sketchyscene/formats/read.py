@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from io import BytesIO
@@ -15,13 +16,14 @@ from sketchyscene.core.errors import InputError, LimitError, SketchySceneError
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.formats import pictures
 from sketchyscene.formats.ink.find import WORKING_PIXELS, find_ink
-from sketchyscene.formats.strokes import is_stroke3, parse_json, sketch_from_strokes
+from sketchyscene.formats.strokes import NoStrokesError, is_stroke3, parse_json, sketch_from_strokes
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_PAGES = 10_000
 MAX_ROWS = 1_000_000
 
-PAGED_SUFFIXES = frozenset({".pdf", ".tif", ".tiff", ".ndjson", ".jsonl", ".json"})
+_JSON_SUFFIXES = frozenset({".ndjson", ".jsonl", ".json"})
+PAGED_SUFFIXES = _JSON_SUFFIXES | {".pdf", ".tif", ".tiff"}
 SKETCH_SUFFIXES = pictures.PICTURE_SUFFIXES | PAGED_SUFFIXES | {".svg", ".npy"}
 
 Source: TypeAlias = (
@@ -48,6 +50,17 @@ class Pages(Sequence[Sketch]):
         index = range(self._count)[index]
         with _errors_about(self._name), _errors_about(f"page or row {index + 1}" * (self._count > 1)):
             return self._read(index)
+
+    @property
+    def is_other_data(self) -> bool:
+        """It is sound JSON that holds no strokes, such as a result or settings that lie among drawings."""
+        if Path(self._name).suffix.lower() not in _JSON_SUFFIXES:
+            return False
+        try:
+            self._read(0)
+        except InputError as error:
+            return isinstance(error, NoStrokesError)
+        return False
 
     def only(self, page: int | None = None) -> Sketch:
         """The one drawing, or the chosen one of several, counted from 1."""
@@ -152,10 +165,13 @@ def _bitmap_contents(data: bytes) -> _Contents:
 
 def _json_contents(data: bytes) -> _Contents:
     text = data.decode(json.detect_encoding(data), errors="replace")  # only the numbers matter
-    rows = [row for row in text.split("\n") if row.strip()]
-    if len(rows) <= 1 or not _is_json(rows[0]):
-        rows = [text]
-    return _check_count(len(rows), MAX_ROWS, "rows"), lambda index: sketch_from_strokes(parse_json(rows[index]))
+    rows = [row for row in re.split(r"[\r\n]", text) if row.strip()]
+    if len(rows) > 1 and _is_json(rows[0]):
+        return _check_count(len(rows), MAX_ROWS, "rows"), lambda index: sketch_from_strokes(parse_json(rows[index]))
+    whole = parse_json(text)
+    is_array_of_rows = isinstance(whole, list) and whole and isinstance(whole[0], dict) and "drawing" in whole[0]
+    drawings = whole if is_array_of_rows else [whole]
+    return _check_count(len(drawings), MAX_ROWS, "rows"), lambda index: sketch_from_strokes(drawings[index])
 
 
 def _is_json(text: str) -> bool:

@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from sketchyscene.core.errors import InputError
 from sketchyscene.core.segmentation import Segmentation, SketchObject
 from sketchyscene.formats.atomic import write_bytes
 from sketchyscene.formats.pictures import write_picture
+from sketchyscene.formats.scene import is_scene_file
 from sketchyscene.rendering.overlay import overlay
 
 RESULT_VERSION = 1
@@ -47,6 +49,8 @@ def beside(stem: Path, ending: str) -> Path:
 def write_result(result: Segmentation, stem: Path) -> list[Path]:
     """Write `STEM.instances.png`, `STEM.overlay.png` and, last, `STEM.json`."""
     instances, picture, record = (beside(stem, ending) for ending in (".instances.png", ".overlay.png", ".json"))
+    if is_scene_file(record):  # which may hold corrections that cannot be made again
+        raise InputError(f"{record} is a saved Scene, which a result never replaces; choose another folder")
     write_picture(instances, result.instances)
     write_picture(picture, overlay(result))
     write_bytes(record, json.dumps(to_json(result)).encode())

@@ -1,18 +1,21 @@
 """Running one job for each input file, so that a bad file stops nothing and a rerun skips what is done."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from sketchyscene.core.errors import SketchySceneError
+from sketchyscene.core.errors import InputError, SketchySceneError
 from sketchyscene.jobs.inputs import Input
 from sketchyscene.jobs.workers import parallel_map
 
 LEDGER_NAME = ".sketchyscene-done"
 _LEDGER_VERSION = 1
+_MAX_PAGE_ERRORS = 5
+
+_Page = TypeVar("_Page")
 
 Job: TypeAlias = Callable[[Input, Path], Sequence[Path]]
 """Takes an input and the output folder, and returns the files that it wrote. Must pickle."""
@@ -75,6 +78,21 @@ def run_batch(
         if outcome.written and outcome.error is None:
             ledger.add(outcome.input, stamp, outcome.written)
         yield outcome
+
+
+def every_page(write: Callable[[_Page], Sequence[Path]], pages: Iterable[_Page]) -> list[Path]:
+    """Write each page or row of one file. A bad one stops no other, and is raised at the end."""
+    written: list[Path] = []
+    errors: list[str] = []
+    for page in pages:
+        try:
+            written += write(page)
+        except InputError as error:
+            errors.append(str(error))
+    if errors:
+        rest = len(errors) - _MAX_PAGE_ERRORS
+        raise InputError("\n".join(errors[:_MAX_PAGE_ERRORS] + [f"and {rest:,} more pages or rows"] * (rest > 0)))
+    return written
 
 
 def _attempt(job: Job, out: Path, source: Input) -> Outcome:

@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 _PAGE_ENDING = re.compile(r"-p\d+$")
-_RESULT_ENDINGS = (".instances.png", ".overlay.png", ".semantic.png")
+RESULT_ENDINGS = (".instances.png", ".overlay.png", ".semantic.png", ".classes.png", ".layers.svg")
+"""Of the masks and views that `segment` and `render` write. In a folder, these are not taken for drawings."""
 
 
 class Input(NamedTuple):
@@ -91,7 +92,7 @@ def _below(folder: Path, suffixes: Collection[str], out: Path) -> Iterator[_Foun
         )
         for name in sorted(files):
             path = Path(parent, name)
-            if not name.startswith(".") and not name.endswith(_RESULT_ENDINGS) and path.suffix.lower() in suffixes:
+            if not name.startswith(".") and not name.endswith(RESULT_ENDINGS) and path.suffix.lower() in suffixes:
                 yield _Found(path, PurePosixPath(path.relative_to(folder).as_posix()), False)
 
 

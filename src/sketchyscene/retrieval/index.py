@@ -14,6 +14,7 @@ import numpy as np
 
 from sketchyscene.core.errors import InputError, LimitError, SketchySceneError
 from sketchyscene.formats.read import MAX_FILE_BYTES, SKETCH_SUFFIXES
+from sketchyscene.jobs.inputs import RESULT_ENDINGS
 from sketchyscene.jobs.workers import usable_cores
 from sketchyscene.retrieval.choose import encoder_for, load_encoder, share_of_drawings
 from sketchyscene.retrieval.encoder import Encoder
@@ -156,7 +157,8 @@ def _files_in(root: Path, skipped: dict[Path, str]) -> Iterator[Path]:
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         folder = Path(parent)
         visible = (folder / name for name in sorted(names) if not name.startswith("."))
-        yield from (file for file in visible if file.suffix.lower() in SKETCH_SUFFIXES)
+        drawn = (file for file in visible if not file.name.endswith(RESULT_ENDINGS))
+        yield from (file for file in drawn if file.suffix.lower() in SKETCH_SUFFIXES)
 
 
 def _stamp(file: Path) -> Stamp:
