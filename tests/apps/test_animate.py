@@ -144,3 +144,9 @@ def test_a_library_bus_drives_the_way_that_it_faces(flip):
     bus = default_library().pick("bus", styles={"generated": 1}).item(1, (200, 250, 400, 350), flip=flip)
     (rig,) = rigs(Scene(600, 400, (bus,)), {1: place(bus)}).values()
     assert (rig.lap < 0) == flip
+
+
+def test_the_horizon_does_not_go_with_someone_who_stands_before_it():
+    scene = blocks(("others", 0, 200, 600, 204), ("people", 300, 150, 360, 300))
+    moves = rigs(scene, {item.id: place(item) for item in scene})
+    assert (moves[1].is_still, moves[2].is_still) == (True, False)

@@ -5,6 +5,7 @@ import pytest
 from sketchyscene.apps.caption import ALT_LENGTH, caption
 from sketchyscene.apps.language.english import counted
 from sketchyscene.apps.to_scene import to_scene
+from sketchyscene.components.library import default_library
 from sketchyscene.core.scene import Scene
 from sketchyscene.synthesis.compose import compose
 from tests.apps.pages import STREET, blocks, crowd, drawn, on_its_side, street, the
@@ -71,3 +72,15 @@ def test_a_bird_in_a_tree_is_not_flying():
     tree = ("tree", 100, 50, 300, 350)
     assert "a bird in it" in caption(blocks(tree, ("bird", 180, 100, 220, 130)))
     assert "bird is flying" in caption(blocks(tree, ("bird", 480, 100, 520, 130)))
+
+
+def test_flowers_in_a_vase_are_not_behind_the_table():
+    scene = blocks(("table", 200, 200, 400, 350), ("vase", 280, 150, 310, 210), ("flower", 280, 110, 310, 150))
+    assert "behind" not in caption(scene)
+
+
+def test_what_swims_is_in_a_library_sea():
+    sea = default_library().pick("ocean", styles={"generated": 1}).item(2, (0, 60, 600, 260), line_width=2)
+    middle = round(sea.box.centre[1])
+    scene = blocks(("dolphin", 20, middle - 20, 60, middle)).added(sea, 0)
+    assert "The sea spreads across the picture, with a dolphin in it." in caption(scene)

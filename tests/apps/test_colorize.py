@@ -9,6 +9,7 @@ from sketchyscene.apps.painting.recolour import recolour
 from sketchyscene.apps.painting.schemes import KNOWN_CATEGORIES, scheme_of
 from sketchyscene.apps.painting.styles import Style
 from sketchyscene.apps.to_scene import to_scene
+from sketchyscene.components.library import default_library
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.scene import Scene
 from tests.apps.pages import STREET, area, blocks, crowd, drawn, frame, ink, on_its_side, ring, street
@@ -132,3 +133,10 @@ def test_bad_requests_say_why(options, message):
 def test_none_and_many():
     assert flat(Scene(1, 1)).min() > 200
     assert (flat(crowd(), background="white") < 255).any(axis=2).sum() >= 200 * 22 * 30
+
+
+def test_a_library_sea_is_water_between_its_waves():
+    sea = default_library().pick("ocean", styles={"generated": 1}).item(1, (0, 60, 600, 260), line_width=2)
+    scene = blocks(("sun", 10, 10, 40, 40), ("people", 20, 300, 60, 390)).removed(1).added(sea)
+    row = np.asarray(colorize(scene, style="flat")).astype(int)[round(sea.box.centre[1])]
+    assert (row[:, 2] > row[:, 0]).all()  # blue or ink, and nowhere sand

@@ -186,3 +186,9 @@ def test_what_is_put_in_a_clear_spot_lies_over_the_road_that_it_may_cross(change
     scene = blocks(("road", 0, 150, 600, 200), ("tree", 20, 20, 80, 140), ("chicken", 100, 330, 140, 370))
     edited = edit(scene, change)
     assert edited.layer(the(edited, "duck" if "duck" in change else "chicken").id) > edited.layer(2)
+
+
+def test_blades_of_grass_above_and_below_what_is_removed_stay_apart():
+    upper, lower = ("grass", [[(250, 70), (250, 97)]]), ("grass", [[(250, 303), (250, 330)]])
+    scene = to_scene(drawn(upper, lower, ("house", [frame(200, 100, 300, 300)])))
+    assert not ink(edit(scene, "erase the house"))[110:290].any()

@@ -261,7 +261,7 @@ def _clause(place: str, groups: list[_Group], turn: int) -> str:
     verbs = {look_up(_VERBS, group.category, "") for group in groups}
     names, is_one = _names(groups), _be(groups) == "is"
     if groups[0].name == "ocean" and len(groups) == 1:
-        return f"the sea lies {place}" if place else "the sea spreads across the picture"
+        return "the sea spreads across the picture" if place in {"", "across the picture"} else f"the sea lies {place}"
     if not place:
         return f"there {_be(groups[:1])} {'also ' * (turn > 0)}{names}"
     if place.startswith("across") and all(group.name in _STRETCHES for group in groups):
@@ -309,6 +309,8 @@ def _relative(group: _Group, anchors: list[_Group], scene: Scene) -> _Place | No
 def _rests(box: Box, on: Box, anchor: _Group) -> bool:
     if anchor.name not in _SURFACES | _CONTAINERS or not on.x0 <= box.centre[0] <= on.x1 or box.width > on.width:
         return False
+    if anchor.name == "ocean" and all(item.opaque for item in anchor.items):  # it has no area between its waves
+        return on.y0 <= box.y1 - 0.1 * box.height <= on.y1
     if anchor.name in FLAT:
         return any(_covers(item, box.centre[0], box.y1 - 0.1 * box.height) for item in anchor.items)
     return on.y0 - 0.1 * box.height <= box.y1 <= on.y0 + 0.7 * on.height
@@ -332,7 +334,8 @@ def _side(box: Box, anchor: Box) -> str:
 def _higher_up(group: _Group, anchor: _Group, scene: Scene) -> str:
     """What stands on the ground is further back when it is higher on the page, and not in the air."""
     stands = family(group.category) in STANDING and not any(is_aloft(item, scene) for item in group.items)
-    if not stands:
+    is_cut_flower = family(group.category) == "plant" and setting_of(scene).place != "outdoors"
+    if is_cut_flower or not stands:
         return "above"
     # Feet that meet its top may be on it, as a cat's are on a roof.
     top = anchor.boxes[0].y0
@@ -343,6 +346,8 @@ def _absolute(group: _Group, scene: Scene, is_outdoors: bool) -> str:
     """A part of the page that holds every item of a group, or "" if they are all over it."""
     whole = union(group.boxes)
     if group.name in _STRETCHES and whole.width > 0.75 * scene.width and whole.width > 2 * whole.height:
+        return "across the picture"
+    if group.name == "ocean" and whole.width > 0.75 * scene.width:
         return "across the picture"
     thirds = {_third(box, scene) for box in group.boxes}
     if len(thirds) == 1 and whole.width < 0.7 * scene.width:

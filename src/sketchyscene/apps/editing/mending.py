@@ -21,6 +21,7 @@ _AIM = 0.8
 _COVERED = 0.75
 """The share of a new line that must lie where the object was."""
 _MAX_ENDS = 400
+_GROUND_SLOPE = 0.5
 _SCENERY = {"others", "road", "river", "ocean", "mountain", "grass"}
 """The pieces of one long line may have been given any of these names."""
 
@@ -57,7 +58,11 @@ def _joined(items: list[Item], hidden: Mask, window: Box, scene: Scene) -> list[
     ends = Ends(points[cut], np.concatenate([ends.directions for ends in found])[cut])
     curves: dict[int, list[Indices]] = defaultdict(list)
     for first, second in facing_pairs(ends, np.hypot(window.width, window.height), _AIM):
-        owner = int(owners[cut[first]])
+        owner, other = int(owners[cut[first]]), int(owners[cut[second]])
+        across, down = np.abs(ends.points[first] - ends.points[second])
+        is_grass = "grass" in {standard(items[owner].category), standard(items[other].category)}
+        if is_grass and owner != other and down > _GROUND_SLOPE * across:  # blades of two tufts, not a ground line
+            continue
         curve = _curve(ends, first, second, pens[owner])
         if _is_hidden(curve, hidden, window).mean() >= _COVERED:
             curves[owner].append(curve)

@@ -23,6 +23,8 @@ from sketchyscene.rendering.place import Placed
 _TRAVELS: frozenset[Gait] = frozenset({"walk", "hop", "drive", "swim", "flap", "flutter", "glide", "slither"})
 _RIDDEN = {"bicycle", "motorbike"}
 _CARRIED = {"thing", "food", "fruit", "mark"}
+_LONGEST_CARRIED = 1.5
+"""In lengths of the carrier."""
 _STROLL = 0.09
 """How far a creature wanders each way, as a share of the page's width."""
 _DRIFT = 0.035
@@ -138,6 +140,8 @@ def _hosts(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, int]:
             for carrier in carriers:
                 theirs = placed[carrier.id]
                 if gap(pixels.box, theirs.box) or pixels.ink.size >= theirs.ink.size:
+                    continue
+                if max(pixels.ink.shape) > _LONGEST_CARRIED * max(theirs.ink.shape):  # such as the horizon
                     continue
                 # A wing is sometimes taken for a second bird.
                 is_piece = item.category == carrier.category and pixels.ink.size < 0.4 * theirs.ink.size

@@ -62,7 +62,10 @@ class Backdrop:
     """Paints the page of an upright scene. `placed` has each item's pixels, by id."""
 
     def __init__(self, scene: Scene, placed: Mapping[int, Placed], light: Light) -> None:
-        self.scene, self.placed, self.light = scene, placed, light
+        self.scene, self.placed, self.light = scene, dict(placed), light
+        for item in scene:
+            if item.opaque and is_open_sea(item, scene):  # a library's sea has no area between its waves
+                self.placed[item.id] = terrain.sea(placed[item.id], scene.width, scene.height)
         self.picture = np.empty((scene.height, scene.width, 3), np.uint8)
         grounded = standing(scene)
         self.standing = [item for item in grounded if not item.unsure] or grounded
