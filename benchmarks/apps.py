@@ -3,7 +3,6 @@
 import statistics
 import sys
 import tempfile
-import time
 import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.timing import seconds
 from sketchyscene.apps.animate import animate
 from sketchyscene.apps.caption import caption
 from sketchyscene.apps.colorize import colorize
@@ -31,15 +31,6 @@ def filled_iou(folder: Path) -> dict[str, float]:
         truth = np.asarray(Image.open(folder / "truth" / f"{path.stem}.filled.png")) > 0
         scores[path.stem] = np.count_nonzero(painted & truth & paper) / np.count_nonzero((painted | truth) & paper)
     return scores
-
-
-def seconds(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
 
 
 def jobs(found: Segmentation, scratch: Path) -> dict[str, Callable[[], object]]:

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +16,7 @@ from PIL import Image
 from benchmarks.deeplab import forward_pass
 from benchmarks.hard_pages import tiled
 from benchmarks.scenes import read_scenes
+from benchmarks.timing import seconds
 from sketchyscene import Segmenter
 from sketchyscene.jobs.workers import usable_cores
 from tests.photographs import photograph
@@ -25,15 +25,6 @@ from tests.photographs import photograph
 PEAK_OF = (
     "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(-1).ru_maxrss)"
 )
-
-
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
 
 
 def command(*arguments: object) -> list[str]:

@@ -33,8 +33,8 @@ _CAST = (
     ("tree", 4, 810, 440, 240),
     ("people", 2, 545, 450, 165),
     ("dog", 1, 655, 452, 75),
-    ("car", 1, 100, 552, 85),
-    ("chicken", 7, 260, 664, 100),
+    ("car", 1, 110, 532, 80),
+    ("chicken", 7, 260, 668, 96),
     ("flower", 1, 560, 662, 70),
     ("flower", 3, 830, 662, 70),
 )
@@ -44,7 +44,7 @@ _STYLE = "blockquote { margin: 0 0 6px; padding: 1rem; box-sizing: border-box; a
 
 def demo_scene() -> Scene:
     """A street, put together from the package's own generated drawings."""
-    road = road_across(Random(2), far=0.69, width=0.14)
+    road = road_across(Random(2), far=0.68, width=0.115)
     lines, corner = Strokes.framed([line * (_WIDTH, _HEIGHT) for line in road.lines], pen=_PEN)
     items = [Item(id=1, category="road", drawing=lines, transform=Affine().moved(*corner), line_width=_PEN)]
     for category, seed, centre, foot, height in _CAST:

@@ -47,7 +47,8 @@ class Namer:
         chances = softmax(scores / self._temperature, axis=1)
         evidence = np.log(np.einsum("oc,sc->os", chances, self._expected / self._expected.mean(axis=0)))
         setting = softmax(evidence.sum(axis=0) - evidence, axis=1)
-        return (scores + _CONTEXT_WEIGHT * np.log(np.einsum("os,sc->oc", setting, self._expected))).astype(np.float32)
+        expected = np.einsum("os,sc->oc", setting, self._expected)
+        return np.asarray(scores + _CONTEXT_WEIGHT * np.log(expected), np.float32)
 
     def _name(self, scores: NDArray[np.float32], features: NDArray[np.float32]) -> Naming:
         odds = np.exp((scores - scores.max()).astype(np.float64) / self._temperature)
