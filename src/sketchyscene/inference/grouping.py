@@ -11,8 +11,8 @@ from sketchyscene.inference.model import ModelInfo, Outputs
 
 Floats = NDArray[np.float32]
 
-_SAMPLE = 600
-"""Clustering takes time in the square of this."""
+_SMALLEST_SAMPLE, _LARGEST_SAMPLE, _QUERIES_PER_SAMPLE = 350, 600, 6
+"""Clustering takes time in the square of the sample."""
 _BOX_WEIGHT, _USUAL_OVERLAP = 8.0, 0.4
 """Log-odds of one object for each unit of IoU between two pixels' predicted boxes, above the usual."""
 _TOUCH_WEIGHT = 1.0
@@ -30,7 +30,8 @@ def group(frame: Framed, said: Outputs, info: ModelInfo) -> Indices:
     if frame.queries.size < 2:
         return np.zeros(frame.queries.size, np.intp)
     places = np.stack(frame.queries, axis=1).astype(np.float32)
-    sample = np.random.default_rng(0).permutation(len(places))[:_SAMPLE]
+    size = min(max(len(places) // _QUERIES_PER_SAMPLE, _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
+    sample = np.random.default_rng(0).permutation(len(places))[:size]
     embeddings, pieces = said.embeddings[sample], frame.pieces[sample]
 
     odds = info.sharpness * (product(embeddings, embeddings) - info.same_object_from)
@@ -89,6 +90,8 @@ def means(rows: Floats, groups: Indices) -> Floats:
 
 def product(left: Floats, right: Floats) -> Floats:
     """`left @ right.T`, in strips small enough that the BLAS library starts no threads beyond the caller's limit."""
-    rows = max(200_000 // right.size, 1)
-    transposed = np.ascontiguousarray(right.T)
-    return np.concatenate([left[start : start + rows] @ transposed for start in range(0, len(left), rows)])
+    rows = min(max(200_000 // right.size, 1), len(left))
+    strips = np.zeros((-(-len(left) // rows), rows, left.shape[1]), np.float32)
+    strips.reshape(-1, left.shape[1])[: len(left)] = left
+    products: Floats = strips @ np.ascontiguousarray(right.T)
+    return products.reshape(-1, len(right))[: len(left)]

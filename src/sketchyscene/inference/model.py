@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the runtime's wheel
 import onnxruntime
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "inknet.onnx"
+OVERFLOW_PROBE = SHIPPED_MODEL.with_name("overflow-probe.onnx")
 METADATA_KEY = "sketchyscene"
 FORMAT_VERSION = 1
 
@@ -71,6 +72,15 @@ class Outputs(NamedTuple):
 OUTPUTS = Outputs._fields
 
 
+@cache
+def _fast_kernel_overflows() -> bool:
+    """On x86 without VNNI, 8-bit sums can overflow. The kernel that cannot is much slower, so one product decides."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(OVERFLOW_PROBE, options, ["CPUExecutionProvider"])
+    return not np.allclose(session.run(None, {"ones": np.ones((16, 64), np.float32)})[0], 1, atol=0.01)
+
+
 class Model:
     """An exported network. Several threads may run it at once."""
 
@@ -83,10 +93,8 @@ class Model:
         options.log_severity_level = 4
         # Every drawing has its own number of tokens, so a memory plan for each shape would only pile up.
         options.enable_mem_pattern = False
-        # Idle threads would otherwise keep spinning, and slow the grouping and the host program.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        # On x86 without VNNI, signed 8-bit products can overflow; this picks a kernel that cannot.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        if _fast_kernel_overflows():
+            options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except Exception as error:  # the runtime's errors share no narrower base

@@ -41,7 +41,8 @@ def _pen_width(bitmap: Pixels) -> float:
 
 def _hollowed(bitmap: Pixels, depth: float, rim: float) -> Pixels:
     """Areas that are deeper than `depth`, emptied up to a rim."""
-    if not cv2.erode(bitmap, np.ones((int(1.4 * depth),) * 2, np.uint8), borderValue=(0,)).any():
+    cores = cv2.erode(bitmap, np.ones((int(1.4 * depth),) * 2, np.uint8), borderValue=(0,))
+    if cv2.countNonZero(cores) < depth**2:
         return bitmap  # a quick test that spares most drawings the two transforms
     is_shallow = cv2.distanceTransform(np.pad(bitmap, 1), cv2.DIST_L2, 5)[1:-1, 1:-1] <= depth
     return bitmap & (cv2.distanceTransform(is_shallow.view(np.uint8), cv2.DIST_L2, 5) >= depth - rim)
