@@ -37,8 +37,6 @@ _PAGES, _EXAMPLES_PER_PAGE, _CELLS_ACROSS = 24, 2, 3
 _EXAMPLE_SIDE = 300
 _RESTRAINT = 0.05
 """Keeps the row near the examples' mean direction, since a few drawings say little about anything else."""
-_GENEROSITY = 1.5
-"""In logits. Drawings by other hands will fit less well than the examples do."""
 
 Floats = NDArray[np.float64]
 
@@ -143,7 +141,7 @@ def fitted_row(features: Floats, is_example: NDArray[np.bool_], rows: NDArray[np
     )
 
     def loss(row: Floats) -> tuple[float, Floats]:
-        margins = sign * (inputs @ row - rivals) - _GENEROSITY * is_example
+        margins = sign * (inputs @ row - rivals)
         pull = stiffness * (row - start)
         return pull @ (row - start) / 2 - log_expit(margins).sum(), pull - (sign * expit(-margins)) @ inputs
 
