@@ -50,7 +50,10 @@ class Database:
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """All of the block takes effect, or none of it. It is on the disk when the block ends."""
         address = f"{self.path.as_uri()}?mode=rw"
-        with self._turn, closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as tables:
+        with (
+            self._turn,
+            closing(sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)) as tables,
+        ):
             tables.row_factory = sqlite3.Row
             tables.execute("PRAGMA synchronous = EXTRA")
             tables.execute("BEGIN IMMEDIATE" if write else "BEGIN")

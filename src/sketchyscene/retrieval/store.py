@@ -185,7 +185,7 @@ class Store:
         catalogue = None
         try:
             address = f"{(self.folder / CATALOGUE).absolute().as_uri()}?mode=rw"
-            catalogue = sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)
+            catalogue = sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
             catalogue.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             if encoder and not self._encoder(catalogue).matches(encoder):
                 raise InputError(f"{self.folder}: was rebuilt with another encoder meanwhile; open it again")

@@ -24,6 +24,8 @@ def facing(item: Item, ink: Mask, silhouette: Mask) -> int:
     if kind in {"animal", "bird"}:
         # The head is held high, and a face takes more ink than a rump.
         guess = top + 1.5 * (lean(ink[: max(round(0.65 * height), 1)]) - lean(silhouette))
+        if name == "chicken":  # its tail is as bulky as its head, but its comb is higher
+            guess += lean(silhouette[: max(round(0.12 * height), 1)]) - lean(silhouette)
     elif name in {"truck", "tractor", "bulldozer"} or kind in {"vehicle", "boat"} or name == "airplane":
         # A bonnet, a prow or a nose is lower than the rest.
         guess = -top
