@@ -1,6 +1,5 @@
 """The whole chain on one drawing, as one page."""
 
-from base64 import b64encode
 from html import escape
 from pathlib import Path
 from random import Random
@@ -15,7 +14,7 @@ from sketchyscene.core.drawing import Strokes
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.core.segmentation import Segmentation
 from sketchyscene.core.transform import Affine
-from sketchyscene.formats.html import write_page
+from sketchyscene.formats.html import data_url, write_page
 from sketchyscene.formats.pictures import write_picture
 from sketchyscene.formats.result import write_result
 from sketchyscene.inference.segmenter import segment
@@ -84,5 +83,5 @@ def _figure(content: str, label: str) -> str:
 
 
 def _image(path: Path, alt: str) -> str:
-    data = b64encode(path.read_bytes()).decode()
-    return f'<img alt="{escape(alt)}" src="data:image/{path.suffix[1:]};base64,{data}">'
+    source = data_url(path.read_bytes(), f"image/{path.suffix[1:]}")
+    return f'<img alt="{escape(alt)}" src="{source}">'

@@ -1,6 +1,5 @@
 """An evaluation as a page to read: figures, breakdowns, the confusion matrix and the worst scenes."""
 
-from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
 from io import BytesIO
@@ -14,7 +13,7 @@ from PIL import Image
 from sketchyscene.core.segmentation import MAX_OBJECTS, Naming, Segmentation
 from sketchyscene.evaluation.compare import ink_names
 from sketchyscene.evaluation.evaluate import GROUPINGS, Evaluation
-from sketchyscene.formats.html import table, write_page
+from sketchyscene.formats.html import data_url, table, write_page
 from sketchyscene.rendering.overlay import overlay
 
 TITLES = {
@@ -140,5 +139,5 @@ def _figure(picture: Image.Image, caption: str) -> str:
     picture.thumbnail((_PICTURE_SIDE, _PICTURE_SIDE))
     buffer = BytesIO()
     picture.save(buffer, "WEBP", quality=85, method=2)
-    source = f"data:image/webp;base64,{b64encode(buffer.getvalue()).decode()}"
+    source = data_url(buffer.getvalue(), "image/webp")
     return f'<figure><img src="{source}" alt="{caption}"><figcaption>{caption}</figcaption></figure>'

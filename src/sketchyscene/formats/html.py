@@ -1,5 +1,6 @@
 """Reports as single HTML files, which run no script and fetch nothing."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
@@ -17,6 +18,10 @@ th:first-child { text-align: left } tbody th { font-weight: 400 }
 figure { margin: 0 0 1rem; flex: 1 1 18rem; max-width: 30rem } figure > * { width: 100% }
 figure img { border: 1px solid #e4e6e9 } figcaption { color: #555; font-size: 13px }
 """
+
+
+def data_url(data: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{b64encode(data).decode()}"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,7 +1,6 @@
 """Search results as a list, as JSON lines, or as a page of thumbnails."""
 
 import json
-from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from io import BytesIO
@@ -12,7 +11,7 @@ from PIL import Image
 
 from sketchyscene.core.errors import InputError, SketchySceneError
 from sketchyscene.formats.atomic import write_bytes
-from sketchyscene.formats.html import write_page
+from sketchyscene.formats.html import data_url, write_page
 from sketchyscene.formats.read import MAX_FILE_BYTES, read_sketch
 from sketchyscene.formats.records import read_limited
 from sketchyscene.retrieval.store import Hit
@@ -96,7 +95,8 @@ def _label(text: str, page: int | None) -> str:
 def _image_tag(path: Path, page: int | None) -> str:
     if (jpeg := thumbnail(path, page)) is None:
         return '<div class="missing">Moved or unreadable</div>'
-    return f'<img alt="" src="data:image/jpeg;base64,{b64encode(jpeg).decode()}">'
+    source = data_url(jpeg, "image/jpeg")
+    return f'<img alt="" src="{source}">'
 
 
 def thumbnail(path: Path, page: int | None = None) -> bytes | None:

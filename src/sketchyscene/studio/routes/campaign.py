@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from sketchyscene.crowd import review
 from sketchyscene.crowd.campaign import MAX_NAME_LENGTH
+from sketchyscene.formats.html import data_url
 from sketchyscene.studio.routes import common
 from sketchyscene.studio.routes.common import QUICK, SLOW, File, TaskId, TheCampaign
 
@@ -74,7 +75,7 @@ def invite_worker(invitation: Invitation, campaign: TheCampaign) -> Link:
 @router.get("/tasks/{task}", dependencies=QUICK)
 def submitted_work(task: TaskId, campaign: TheCampaign) -> Pictures:
     reference, scenes = review.work_of(campaign, task)
-    return Pictures(reference=common.data_url(reference, "image/jpeg"), scenes=list(map(common.thumbnail_url, scenes)))
+    return Pictures(reference=data_url(reference, "image/jpeg"), scenes=list(map(common.thumbnail_url, scenes)))
 
 
 @router.post("/tasks/{task}/accept", status_code=204)

@@ -1,6 +1,5 @@
 """What the routes share: their dependencies, and the shapes in which scenes and files travel."""
 
-import base64
 import json
 import mimetypes
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -17,6 +16,7 @@ from sketchyscene.crowd.campaign import MAX_PICTURES, Campaign
 from sketchyscene.datasets.sample import Dataset
 from sketchyscene.datasets.write import write_dataset
 from sketchyscene.formats.database import NotFoundError
+from sketchyscene.formats.html import data_url
 from sketchyscene.formats.scene import DrawingRecord, drawing_record, scene_from_json, scene_to_json
 from sketchyscene.studio.exports import thumbnail, written
 from sketchyscene.studio.limits import checked
@@ -106,10 +106,6 @@ def scene_of(document: dict[str, Any]) -> Scene:
 def document_of(scene: Scene) -> dict[str, Any]:
     document: dict[str, Any] = json.loads(scene_to_json(scene))
     return document
-
-
-def data_url(data: bytes, media_type: str) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
 def thumbnail_url(scene: Scene) -> str:

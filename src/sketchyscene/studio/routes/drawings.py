@@ -20,6 +20,7 @@ from sketchyscene.apps.upright import upright
 from sketchyscene.core.drawing import Bitmap
 from sketchyscene.core.scene import Scene
 from sketchyscene.formats.database import NotFoundError
+from sketchyscene.formats.html import data_url
 from sketchyscene.formats.pictures import write_picture
 from sketchyscene.formats.read import read_sketches
 from sketchyscene.formats.result import to_json
@@ -32,7 +33,7 @@ from sketchyscene.studio import exports
 from sketchyscene.studio.booklet import MAX_DRAWINGS, write_booklet
 from sketchyscene.studio.changes import MAX_INSTRUCTIONS, MAX_SEED
 from sketchyscene.studio.limits import checked
-from sketchyscene.studio.routes.common import QUICK, SLOW, File, TheStudio, data_url, document_of, download
+from sketchyscene.studio.routes.common import QUICK, SLOW, File, TheStudio, document_of, download
 from sketchyscene.studio.services import Studio
 
 router = APIRouter(prefix="/api", tags=["Drawings"])
