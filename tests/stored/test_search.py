@@ -1,0 +1,54 @@
+"""Indexes and a triplet network of the first release. The pictures are no longer where the indexes say."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sketchyscene.retrieval.calibration import SHIPPED_CALIBRATION, Calibration
+from sketchyscene.retrieval.choose import load_encoder
+from sketchyscene.retrieval.photos import PhotoEncoder
+from sketchyscene.retrieval.search import Index
+from tests.stored.archives import unpacked
+
+SCENES = ["house-tree", "people-flower", "table-house", "tree-house"]
+DRAWINGS = {*((f"{scene}.png", None) for scene in SCENES), ("été.ndjson", 1), ("été.ndjson", 2)}
+
+
+@pytest.fixture
+def drawings(tmp_path):
+    return unpacked("index-of-drawings", tmp_path)
+
+
+def assert_finds_each(folder, pictures):
+    index = Index(folder / "index")
+    for scene in SCENES:
+        hits = index.search(folder / "sketches" / f"{scene}.png")
+        assert {(hit.path.name, hit.page) for hit in hits} == DRAWINGS
+        assert hits[0].path == pictures / f"{scene}.png"
+        assert hits[0].score > 0.7
+    assert index.search(np.ones((9, 9), bool), words="flowers")[0].path.name == "people-flower.png"
+
+
+def test_an_index_of_drawings_is_searched_as_it_is(drawings):
+    before = [file.read_bytes() for file in sorted((drawings / "index").iterdir())]
+    assert_finds_each(drawings, Path("/tmp/v1/drawings"))
+    assert [file.read_bytes() for file in sorted((drawings / "index").iterdir())] == before
+
+
+def test_an_index_of_photos_fits_the_encoder_and_keeps_its_vectors(tmp_path):
+    index = Index(unpacked("index-of-photos", tmp_path) / "index")
+    assert index.record == PhotoEncoder(None, Calibration.load(SHIPPED_CALIBRATION)).record
+    hits = index.rank(np.cos(np.arange(index.record.dimensions, dtype=np.float32)))
+    assert {str(hit.path): hit.score for hit in hits} == pytest.approx(
+        {"/tmp/v1/photos/people-flower.jpg": 1.1645, "/tmp/v1/photos/house-tree.jpg": 0.6400}, abs=0.001
+    )
+
+
+def test_a_triplet_network_gives_the_same_vectors(tmp_path):
+    pytest.importorskip("timm", reason="needs the train extra")
+    encoder = load_encoder(unpacked("triplet", tmp_path) / "triplet.safetensors")
+    assert encoder.record.fingerprint == "3f2349806d830e7a"
+    assert encoder.encode(np.full((1, 64, 64, 3), 200, np.uint8))[0] == pytest.approx(
+        [-0.0973, 0.7187, 0.1668, 0.1298, -0.1594, -0.1485, -0.6102, -0.0973], abs=0.002
+    )
