@@ -190,16 +190,29 @@ def _extents(sketch: Sketch, owners: Indices) -> Iterator[tuple[int, Box, int]]:
         yield owner, Box(*boxes[:, owner].tolist()), int(areas[owner])
 
 
+def majority_owners(groups: Indices, owners: Indices) -> Indices:
+    """For each group from 0 to the highest, such as the strokes of some pixels: its commonest owner, or 0."""
+    pairs, votes = np.unique(groups.astype(np.int64) * (MAX_OBJECTS + 1) + owners, return_counts=True)
+    group, owner = np.divmod(pairs[np.argsort(votes, kind="stable")], MAX_OBJECTS + 1)
+    winners = np.zeros(int(groups.max(initial=0)) + 1, owners.dtype)
+    winners[group] = owner  # the last to be written, with the most votes, stays
+    return winners
+
+
 def _strokes_by_owner(sketch: Sketch, instances: InstanceMap) -> dict[int, list[int]] | None:
     """A stroke belongs to the object that owns most of its points."""
     if sketch.strokes is None:
         return None
+    points = np.concatenate([np.empty((0, 2)), *sketch.strokes])
+    numbers = np.arange(len(sketch.strokes)).repeat([len(stroke) for stroke in sketch.strokes])
+    # Points along each step outvote the two ends, which often lie on another object's line.
+    steps = np.flatnonzero(numbers[1:] == numbers[:-1])
+    start, stop = points[steps], points[steps + 1]
+    points = np.concatenate([points, (start + stop) / 2, (start + 3 * stop) / 4])
+    numbers = np.concatenate([numbers, numbers[steps], numbers[steps]])
+    x, y = points.astype(np.intp).clip(0, (sketch.width - 1, sketch.height - 1)).T
+    owners = instances[y, x]
     strokes: dict[int, list[int]] = {}
-    for index, stroke in enumerate(sketch.strokes):
-        # Midpoints outvote the two ends, which often lie on another object's line.
-        points = np.concatenate([stroke, (stroke[1:] + stroke[:-1]) / 2, (3 * stroke[1:] + stroke[:-1]) / 4])
-        x, y = points.astype(np.intp).clip(0, (sketch.width - 1, sketch.height - 1)).T
-        votes = np.bincount(instances[y, x], minlength=2)[1:]
-        if votes.any():
-            strokes.setdefault(int(votes.argmax()) + 1, []).append(index)
+    for number, owner in enumerate(majority_owners(numbers[owners > 0], owners[owners > 0]).tolist()):
+        strokes.setdefault(owner, []).append(number)
     return strokes

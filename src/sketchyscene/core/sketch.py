@@ -52,6 +52,11 @@ class Sketch:
     def height(self) -> int:
         return int(self.ink.shape[0])
 
+    @property
+    def sheet(self) -> Page:
+        """`page`, or the whole picture where that is flat and upright already."""
+        return self.page or Page(np.eye(3), self.width, self.height)
+
     @cached_property
     def ink_indices(self) -> Indices:
         """Where the ink is in `ink.ravel()`. Work that goes through these costs nothing for paper."""

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sketchyscene.core.geometry import Indices, Pixels, between_pixel_centres
-from sketchyscene.core.sketch import Page, Sketch
+from sketchyscene.core.sketch import Sketch
 from sketchyscene.inference.dots import Dots
 
 _KEPT_UP_TO = 6_000_000
@@ -27,7 +27,7 @@ def flat_view(sketch: Sketch) -> Flat:
         y, x = np.divmod(sketch.ink_indices, sketch.width)
         return Flat(np.ascontiguousarray(sketch.ink).view(np.uint8), Dots(x, y), slice(None))
 
-    page = sketch.page or Page(np.eye(3), sketch.width, sketch.height)
+    page = sketch.sheet
     scale = min((_REDUCED_TO / (page.width * page.height)) ** 0.5, 1)
     size = int(page.width * scale) + 1, int(page.height * scale) + 1
     matrix = between_pixel_centres(np.diag([scale, scale, 1]) @ page.flatten)

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from sketchyscene.core.geometry import Indices
-from sketchyscene.core.segmentation import Naming, Segmentation
-from sketchyscene.core.sketch import Page, Sketch
+from sketchyscene.core.segmentation import Naming, Segmentation, majority_owners
+from sketchyscene.core.sketch import Sketch
 from sketchyscene.formats.read import Source, read_sketch, read_sketches
 from sketchyscene.formats.strokes import stroke_numbers
 from sketchyscene.inference.clutter import dust, page_frame
@@ -64,9 +64,7 @@ class Segmenter:
         if sketch.strokes:
             owners = _whole_strokes(sketch, owners)
         if quarters:
-            sketch = replace(
-                sketch, page=(sketch.page or Page(np.eye(3), sketch.width, sketch.height)).turned(quarters)
-            )
+            sketch = replace(sketch, page=sketch.sheet.turned(quarters))
         return _numbered(sketch, owners, namings)
 
     def segment_pages(self, source: Source) -> Iterator[Segmentation]:
@@ -93,14 +91,8 @@ class Segmenter:
 
 def _whole_strokes(sketch: Sketch, owners: Indices) -> Indices:
     """A stroke is drawn for one object, so all of it goes to the owner of most of it."""
-    stroke = (
-        stroke_numbers(sketch.strokes or (), sketch.width, sketch.height).ravel()[sketch.ink_indices].astype(np.intp)
-    )
-    pairs, votes = np.unique(stroke << 16 | owners, return_counts=True)
-    pairs = pairs[np.argsort(votes, kind="stable")]
-    winners = np.zeros(stroke.max() + 1, owners.dtype)
-    winners[pairs >> 16] = pairs & 0xFFFF  # the last to be written, with the most votes, stays
-    return np.where(stroke > 0, winners[stroke], owners)
+    stroke = stroke_numbers(sketch.strokes or (), sketch.width, sketch.height).ravel()[sketch.ink_indices]
+    return np.where(stroke > 0, majority_owners(stroke, owners)[stroke], owners)
 
 
 def _numbered(sketch: Sketch, owners: Indices, namings: list[Naming]) -> Segmentation:
