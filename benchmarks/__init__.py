@@ -1,1 +1,1 @@
-"""Measurements of speed, memory and accuracy. Run each as `python -m benchmarks.NAME`."""
+"""Measurements. `python -m benchmarks` times every feature; `python -m benchmarks.NAME` runs one special study."""
