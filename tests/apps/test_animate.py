@@ -131,7 +131,7 @@ def test_none_and_many():
 def test_bad_requests_say_why():
     with pytest.raises(InputError, match="cannot understand"):
         animate(SCENE, "the chicken ponders")
-    with pytest.raises(InputError, match="2 to 600 frames"):
+    with pytest.raises(InputError, match="frames must be from 2 to 600"):
         animate(SCENE, frames=10**6)
     with pytest.raises(LimitError, match="pixels in all"):
         animate(Scene(2000, 2000), frames=600, size=2000)

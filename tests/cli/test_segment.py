@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sketchyscene.jobs.batch import LEDGER_NAME
+from sketchyscene.jobs.ledger import LEDGER_NAME
 from tests.drawings import INK, OBJECTS, STROKES, picture
 
 
@@ -128,4 +128,4 @@ def test_a_saved_scene_is_never_replaced_by_a_result(command, folder, tmp_path):
     assert command("edit", folder / "a.png", "-o", saved).status == 0
     before = saved.read_bytes()
     finished = command("segment", folder, "-o", saved.parent)
-    assert (finished.status, "saved Scene" in finished.err, saved.read_bytes()) == (1, True, before)
+    assert (finished.status, "saved scene" in finished.err, saved.read_bytes()) == (1, True, before)

@@ -1,15 +1,18 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 from psd_tools import PSDImage
+from psd_tools.constants import Resource
 from pycocotools import mask as coco_mask
 from pycocotools.coco import COCO
 
 from sketchyscene.core.errors import InputError
+from sketchyscene.core.scene import Provenance, Scene
 from sketchyscene.core.segmentation import Naming, Segmentation
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.formats.atomic import replacing
@@ -17,7 +20,9 @@ from sketchyscene.formats.coco import run_lengths, write_coco
 from sketchyscene.formats.layers import write_cutouts, write_layered_svg, write_psd
 from sketchyscene.formats.pictures import write_picture
 from sketchyscene.formats.read import read_sketch
+from sketchyscene.rendering.render import render
 from tests.drawings import INK, OBJECTS, assert_same_ink, picture, truth
+from tests.scene_examples import put, square
 
 HOSTILE = '../<script>"猫"&'
 
@@ -43,11 +48,9 @@ def test_pycocotools_reads_the_coco_file(tmp_path):
         assert coco_mask.toBbox(annotation["segmentation"]).tolist() == annotation["bbox"]
 
 
-def test_cutouts_hold_each_objects_ink_and_replace_older_ones(tmp_path):
-    (tmp_path / "mine.png").touch()
+def test_cutouts_hold_each_objects_ink(tmp_path):
     assert all(path.parent == tmp_path for path in write_cutouts(renamed(HOSTILE), tmp_path))
     paths = write_cutouts(truth(), tmp_path)
-    assert set(tmp_path.iterdir()) == {*paths, tmp_path / "mine.png"}
     for path, found in zip(paths, truth(), strict=True):
         assert np.array_equal(np.asarray(Image.open(path))[..., 3] > 0, found.cropped_mask)
 
@@ -73,6 +76,20 @@ def test_a_pictures_credit_is_saved(tmp_path, suffix):
     credited.info["comment"] = "Drawings by OpenMoji"
     write_picture(tmp_path / f"a{suffix}", credited)
     assert b"Drawings by OpenMoji" in (tmp_path / f"a{suffix}").read_bytes()
+
+
+def test_every_layered_form_carries_the_scenes_credit(tmp_path):
+    source = Provenance("a/cat/1", "OpenMoji <&>", "CC BY-SA 4.0")
+    drawn = render(Scene(40, 40, (put(1, square(), category="c\0t", provenance=source),)))
+    credit = "Contains drawings from OpenMoji <&> (CC BY-SA 4.0)"
+    write_psd(drawn, tmp_path / "a.psd")
+    notice = PSDImage.open(tmp_path / "a.psd").image_resources.get_data(Resource.XMP_METADATA)
+    assert "".join(ElementTree.fromstring(notice).itertext()) == credit
+    write_layered_svg(drawn, tmp_path / "a.svg")
+    assert ElementTree.parse(tmp_path / "a.svg").findtext("{*}desc") == credit
+    assert Image.open(*write_cutouts(drawn, tmp_path)).info["Comment"] == credit
+    write_picture(tmp_path / "a.pdf", drawn.sketch.ink, credit)
+    assert pypdfium2.PdfDocument(tmp_path / "a.pdf").get_metadata_value("Subject") == credit
 
 
 def test_an_unknown_suffix_is_refused(tmp_path):

@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from sketchyscene.apps.credit import credited
 from sketchyscene.apps.editing.mending import mended
 from sketchyscene.apps.moving.choreography import Rig, rigs
 from sketchyscene.apps.moving.directing import direct
@@ -24,12 +23,13 @@ from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.geometry import Box, Mask, Pixels
 from sketchyscene.core.scene import Item
 from sketchyscene.formats.movies import write_movie
+from sketchyscene.formats.pictures import credited
 
-MAX_FRAMES = 600
-MAX_SIZE = 2048
+FRAMES = (2, 600)
+FPS = (1, 50)
+SIZES = (16, 2048)
 MAX_PIXELS = 400_000_000
 """Of all the frames together."""
-FPS_RANGE = (1, 50)
 
 _MESH = 40
 """A bend is worked out at about this many points along a drawing's longer side, and is smooth between them."""
@@ -81,11 +81,7 @@ def animate(
         size: A page whose longer side is more than this many pixels is scaled down to it.
         colour: False keeps the lines alone, on white.
     """
-    if not (2 <= frames <= MAX_FRAMES and 16 <= size <= MAX_SIZE and FPS_RANGE[0] <= fps <= FPS_RANGE[1]):
-        raise InputError(
-            f"an animation has 2 to {MAX_FRAMES} frames, a size of 16 to {MAX_SIZE} and {FPS_RANGE[0]} to "
-            f"{FPS_RANGE[1]} frames a second"
-        )
+    check_timing(frames, fps, size)
     look = Look(palette, style, "auto" if colour else "white", seed)
     scene = shrunk(direct(upright(to_scene(source)), instructions), size)
     if frames * scene.width * scene.height > MAX_PIXELS:
@@ -102,13 +98,19 @@ def animate(
     stage = np.asarray(cv2.cvtColor(painter.backdrop(), cv2.COLOR_RGB2RGBA), np.uint8)
     while sprites and sprites[0].rig.is_still:
         _draw(stage, sprites.pop(0), 0)
-    pictures = []
+    pictures, credit = [], scene.credit
     for frame in range(frames):
         picture = stage.copy()
         for sprite in sprites:
             _draw(picture, sprite, frame / frames)
-        pictures.append(credited(Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB)), scene))
+        pictures.append(credited(Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB)), credit))
     return Animation(tuple(pictures), fps)
+
+
+def check_timing(frames: int, fps: float, size: int) -> None:
+    for name, value, (least, most) in (("frames", frames, FRAMES), ("fps", fps, FPS), ("size", size, SIZES)):
+        if not least <= value <= most:
+            raise InputError(f"an animation's {name} must be from {least} to {most}, not {value}")
 
 
 def _sprites(painter: Painter, moves: dict[int, Rig], colour: bool) -> list[_Sprite]:

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from sketchyscene.apps.credit import credited
 from sketchyscene.apps.painting.colours import Palette
 from sketchyscene.apps.painting.recolour import recolour
 from sketchyscene.apps.painting.sprites import INK, SHADOW, Background, Look, Painter, lay, line_cover, shrunk
@@ -13,6 +12,7 @@ from sketchyscene.apps.shapes.boxes import shared_slices
 from sketchyscene.apps.to_scene import Drawn, to_scene
 from sketchyscene.apps.upright import upright
 from sketchyscene.core.geometry import Box
+from sketchyscene.formats.pictures import credited
 
 LONGEST_SIDE = 6000
 """A larger page is painted at this size."""
@@ -55,4 +55,4 @@ def colorize(
     lay(picture, INK, line_cover(ink))
     if background == "none":
         picture = np.dstack([picture, covered * np.uint8(255)])
-    return credited(Image.fromarray(picture), painter.scene)
+    return credited(Image.fromarray(picture), painter.scene.credit)

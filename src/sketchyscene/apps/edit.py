@@ -11,12 +11,11 @@ from typing import TypeAlias
 import numpy as np
 from PIL import Image
 
-from sketchyscene.apps.credit import credited
 from sketchyscene.apps.editing import corrections, operations
 from sketchyscene.apps.editing.arranging import Destination, destination
 from sketchyscene.apps.kinds import by_name
 from sketchyscene.apps.language.english import categories_called, listed, singular_forms
-from sketchyscene.apps.language.instructions import Step, follow, paraphrased
+from sketchyscene.apps.language.instructions import Step, follow, paraphrased, understood
 from sketchyscene.apps.language.phrases import SIZES, Reference, leading_phrases, number, parse_phrase, parse_place
 from sketchyscene.apps.language.selection import Finder
 from sketchyscene.apps.painting import recolour
@@ -26,6 +25,7 @@ from sketchyscene.components.library import Library, default_library
 from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.core.transform import Affine
+from sketchyscene.formats.pictures import credited
 from sketchyscene.rendering.render import render
 
 Change: TypeAlias = Callable[[Finder, list[Item]], Scene]
@@ -84,14 +84,19 @@ def edit(source: Drawn, instructions: str, *, library: Library | None = None, se
         library: Where new drawings come from; by default the built-in one.
         seed: Picks among the library's drawings.
     """
-    if not re.search(r"\w", instructions):
-        raise InputError(f"say what to change, for example: {EXAMPLES}")
+    check_instructions(instructions)
     return follow(to_scene(source), instructions, _Editor(library, seed).readings, EXAMPLES)
+
+
+def check_instructions(instructions: str) -> None:
+    """Refuse what `edit` would not understand of any drawing."""
+    if not understood(instructions, _Editor(None, 0).readings, EXAMPLES):
+        raise InputError(f"say what to change, for example: {EXAMPLES}")
 
 
 def line_drawing(scene: Scene) -> Image.Image:
     """A scene's ink, black on white."""
-    return credited(Image.fromarray(~render(scene).sketch.ink * np.uint8(255)), scene)
+    return credited(Image.fromarray(~render(scene).sketch.ink * np.uint8(255)), scene.credit)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from sketchyscene.core.geometry import Box, Mask, Points
 from sketchyscene.core.scene import MAX_ITEMS, Item, Scene
 from sketchyscene.core.segmentation import Segmentation, SketchObject
 from sketchyscene.core.transform import Affine
+from sketchyscene.formats.result import is_result_file, load_result
 from sketchyscene.formats.scene import is_scene_file, load_scene
 from sketchyscene.rendering.place import Placed, place
 
@@ -36,7 +37,7 @@ _MOSTLY = 0.7
 
 
 def to_scene(source: Drawn) -> Scene:
-    """A Scene from a Segmentation, a saved Scene's path, anything that `segment` takes, or a Scene itself.
+    """A Scene from a Segmentation, a saved scene or result, anything that `segment` takes, or a Scene itself.
 
     Each object becomes a layer. Rendering the result gives back the same ink, with the same ids.
     """
@@ -46,6 +47,8 @@ def to_scene(source: Drawn) -> Scene:
         return _lifted(source)
     if isinstance(source, str | PathLike) and is_scene_file(source):
         return load_scene(source)
+    if isinstance(source, str | PathLike) and is_result_file(source):
+        return _lifted(load_result(source))
     from sketchyscene.inference.segmenter import segment  # only now is the model needed
 
     return _lifted(segment(source))

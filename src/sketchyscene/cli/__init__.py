@@ -1,16 +1,49 @@
 """The `sketchyscene` command. Each public module here is one verb, and imports what is heavy inside its command."""
 
-import pkgutil
 import sys
 import warnings
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from sketchyscene.core.errors import SketchySceneError
+from sketchyscene.cli import (
+    animate,
+    caption,
+    colorize,
+    components,
+    crowd,
+    dataset,
+    demo,
+    edit,
+    evaluate,
+    index,
+    render,
+    reproduce,
+    search,
+    segment,
+    studio,
+    synth,
+    teach,
+    train,
+    vary,
+)
+from sketchyscene.core.errors import SketchySceneError, reason_of
+
+_PANELS = {
+    "Drawings": (segment, caption, edit, colorize, animate, studio, demo),
+    "Search": (index, search),
+    "Data": (synth, vary, render, dataset, components, crowd),
+    "Models": (teach, train, evaluate, reproduce),
+}
+"""The verbs, in the order and under the headings of `--help`."""
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+for _heading, _verbs in _PANELS.items():
+    for _verb in _verbs:
+        for _listed in (*_verb.app.registered_commands, *_verb.app.registered_groups):
+            _listed.rich_help_panel = _heading
+        app.add_typer(_verb.app, rich_help_panel=_heading)
 
 
 def _print_version(asked: bool) -> None:
@@ -28,15 +61,17 @@ def _options(
     """Find and name every object in a drawing of a scene. An independent implementation of SketchyScene."""
 
 
-for _verb in pkgutil.iter_modules(__path__):
-    if not _verb.name.startswith("_"):
-        app.add_typer(import_module(f"{__name__}.{_verb.name}").app)
-
-
 def main(arguments: list[str] | None = None) -> None:
-    warnings.filterwarnings("ignore", module="PIL")  # of odd metadata, and of sizes that our own limits rule on
+    warnings.filterwarnings("ignore", module="PIL")  # of odd metadata, which changes no result
     try:
         app(arguments, prog_name="sketchyscene")
-    except (SketchySceneError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(1)
+    except SketchySceneError as error:
+        _fail(str(error))
+    except (OSError, MemoryError) as error:
+        path = getattr(error, "filename", None)
+        _fail(f"{path}: {reason_of(error)}" if path else reason_of(error))
+
+
+def _fail(message: str) -> None:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(1)

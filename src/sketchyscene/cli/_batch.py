@@ -1,6 +1,7 @@
 """What every verb that takes files and folders does round its job."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ def run_over_files(
     paths: list[Path],
     out: Path,
     *,
+    verb: str,
     settings: str,
     suffixes: Collection[str] | None = None,
     endings: Collection[str] | None = None,
@@ -37,39 +39,60 @@ def run_over_files(
     """
     from sketchyscene.cli._progress import console, tracked
     from sketchyscene.formats.read import PAGED_SUFFIXES, SKETCH_SUFFIXES
-    from sketchyscene.jobs.batch import Ledger, run_batch
-    from sketchyscene.jobs.inputs import find_inputs
-    from sketchyscene.jobs.workers import usable_cores
+    from sketchyscene.jobs.batch import run_batch
+    from sketchyscene.jobs.inputs import as_on_disk, find_inputs
+    from sketchyscene.jobs.ledger import Ledger
 
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out}: is a file, and the output must be a folder")
-    out = out.absolute()
-    ledger = Ledger(out, settings)
+    out = as_on_disk(out)
+    check_folder(out)
+    if cluster:  # whose workers have a working folder of their own
+        paths = [path.absolute() for path in paths]
+    ledger = Ledger(out, verb, settings)
     inputs = find_inputs(
         paths, suffixes or SKETCH_SUFFIXES, out, endings=endings, ignore=ledger.outputs(), paged=PAGED_SUFFIXES
     )
     if not inputs:
-        raise InputError(f"no drawings in {', '.join(map(str, paths))}")
+        raise nothing_in(paths)
     waiting = [source for source in inputs if force or not ledger.has(source)]
 
-    cores = workers or usable_cores()
-    processes = max(min(cores, len(waiting) // _FILES_PER_WORKER), 1)
-    job = make_job(1 if cluster else max(cores // processes, 1))
+    processes, threads = share_cores(workers, len(waiting))
+    job = make_job(1 if cluster else threads)
     done = failed = 0
-    for outcome in tracked(
-        run_batch(job, waiting, out, ledger, workers=processes, cluster=cluster), len(waiting), "Working"
-    ):
-        if outcome.error:
-            console.print(f"error: {outcome.error}")
-        done, failed = done + bool(outcome.written), failed + bool(outcome.error)
+    with closing(run_batch(job, waiting, ledger, workers=processes, cluster=cluster, force=force)) as outcomes:
+        for outcome in tracked(outcomes, len(waiting), "Working"):
+            if outcome.error:
+                console.print(f"error: {outcome.error}")
+            done, failed = done + bool(outcome.written and not outcome.error), failed + bool(outcome.error)
 
     counts = {
         "already done": len(inputs) - len(waiting),
         "not drawings": len(waiting) - done - failed,
         "failed": failed,
     }
-    console.print(
-        ", ".join([f"{done} done", *(f"{count} {word}" for word, count in counts.items() if count)]) + f": {out}"
-    )
+    others = (f"{count:,} {word}" for word, count in counts.items() if count)
+    console.print(f"{', '.join([f'{done:,} done', *others])}: {out}")
     if failed:
         raise typer.Exit(1)
+
+
+def share_cores(workers: int | None, files: int) -> tuple[int, int]:
+    """How many processes are worth starting for so many files, and how many threads each may then use."""
+    from sketchyscene.jobs.workers import usable_cores
+
+    cores = workers or usable_cores()
+    processes = max(min(cores, files // _FILES_PER_WORKER), 1)
+    return processes, max(cores // processes, 1)
+
+
+def check_folder(out: Path) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out}: is a file, and the output must be a folder")
+
+
+def check_not_input(out: Path, source: Path) -> None:
+    if out.exists() and source.exists() and out.samefile(source):
+        raise InputError(f"{out}: is the input, which is never overwritten; name another file")
+
+
+def nothing_in(paths: Sequence[Path]) -> InputError:
+    return InputError(f"no drawings in {', '.join(map(str, paths))}")

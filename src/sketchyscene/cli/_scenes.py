@@ -1,15 +1,15 @@
-"""What caption, edit, colorize and animate share: one file or a folder in, as drawings or as saved Scenes."""
+"""What caption, edit, colorize and animate share: one file or a folder in, as drawings or as saved scenes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Protocol
 
 import typer
 
-from sketchyscene.cli._batch import run_over_files
+from sketchyscene.cli._batch import check_not_input, run_over_files
 from sketchyscene.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class StyleName(StrEnum):
     CRAYON = "crayon"
 
 
-Source = Annotated[Path, typer.Argument(metavar="IN", help="A drawing, a saved Scene, or a folder of them.")]
+Source = Annotated[Path, typer.Argument(metavar="IN", help="A drawing, a saved scene or result, or a folder.")]
 Out = Annotated[
     Path, typer.Option("--out", "-o", metavar="OUT", help="A file, whose suffix picks the format, or a folder.")
 ]
@@ -41,19 +41,27 @@ PageNumber = Annotated[int | None, typer.Option("--page", min=1, help="The page 
 PaletteOption = Annotated[PaletteName, typer.Option(help="Tints the default colours.")]
 StyleOption = Annotated[StyleName, typer.Option(help="How the paint lies on the paper.")]
 
-Writer: TypeAlias = Callable[["Scene", Path], None]
-"""Makes one output of a scene. It must pickle, and its `repr` must show all its settings."""
+
+class Writer(Protocol):
+    """Makes one output of a scene. It must pickle, and its `repr` must show all that the output depends on."""
+
+    def check(self, path: Path) -> None:
+        """Refuse what would fail for every drawing, before any is read."""
+
+    def __call__(self, scene: "Scene", path: Path) -> None: ...
 
 
 def scenes_in(
     source: "Input", model: Path | None, page: int | None = None, threads: int | None = None
 ) -> dict[str, Callable[[], "Scene"]]:
     """For each drawing of a file, or the chosen one: its NAME, and what makes its Scene."""
-    from sketchyscene.formats.scene import is_scene_file, load_scene
-
-    if is_scene_file(source.path):
-        return {source.name: partial(load_scene, source.path)}
     from sketchyscene.apps.to_scene import to_scene
+    from sketchyscene.formats.result import is_result_file
+    from sketchyscene.formats.scene import is_scene_file
+
+    # In a folder, a result may lie beside the drawing that it came from.
+    if is_scene_file(source.path) or (source.listed and is_result_file(source.path)):
+        return {source.name: partial(to_scene, source.path)}
     from sketchyscene.formats.read import read_sketches
     from sketchyscene.inference.segmenter import shared_segmenter
     from sketchyscene.jobs.inputs import page_name
@@ -74,6 +82,7 @@ def write_each(
     source: Path,
     out: Path,
     *,
+    verb: str,
     suffix: str,
     model: Path | None,
     page: int | None,
@@ -81,25 +90,27 @@ def write_each(
     force: bool,
 ) -> None:
     """Write one file to `out`, or, if that is a folder, NAME and the suffix for every drawing."""
-    from sketchyscene.jobs.inputs import Input
+    from sketchyscene.jobs.inputs import Input, as_on_disk
 
-    model = model and model.absolute()
+    source, out, model = as_on_disk(source), as_on_disk(out), model and model.absolute()
     if source.is_dir() and not out.is_dir() and out.suffix.lower() in _FILE_SUFFIXES:
-        raise InputError(f"{source} is a folder, so the output must be a folder too, and not {out}")
+        raise InputError(f"{source}: is a folder, so the output must be a folder too, and not {out}")
     if source.is_dir() or out.is_dir() or not out.suffix:
         from sketchyscene.inference.segmenter import shared_segmenter
 
+        write.check(out / f"NAME.{suffix}")
         run_over_files(
             lambda threads: _Job(write, suffix, model, page, threads),
             [source],
             out,
+            verb=verb,
             settings=f"{write!r} {suffix} {shared_segmenter(model, workers).fingerprint} {page}",
             workers=workers,
             force=force,
         )
         return
-    if out.exists() and source.exists() and out.samefile(source):
-        raise InputError(f"{out} is the input, which is never overwritten; name another file")
+    check_not_input(out, source)
+    write.check(out)
     scenes = scenes_in(Input(source, source.stem, listed=True), model, page)
     if (count := len(scenes)) != 1:
         raise InputError(f"{source}: holds {count:,} drawings; choose one with --page, or give a folder as the output")
@@ -114,11 +125,11 @@ class _Job:
     page: int | None
     threads: int | None
 
-    def __call__(self, source: "Input", out: Path) -> list[Path]:
+    def __call__(self, source: "Input", drafts: Path) -> list[Path]:
         from sketchyscene.jobs.batch import every_page
 
         def write(name: str) -> list[Path]:
-            path = out / f"{name}.{self.suffix}"
+            path = drafts / f"{name}.{self.suffix}"
             scene = scenes[name]()
             try:
                 self.write(scene, path)

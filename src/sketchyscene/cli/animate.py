@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sketchyscene.cli._options import Force, ModelFile, Seed, Workers
+from sketchyscene.cli._options import ModelFile, Replace, Seed, Workers
 from sketchyscene.cli._scenes import (
     Out,
     PageNumber,
@@ -48,12 +48,15 @@ def animate(
     page: PageNumber = None,
     model: ModelFile = None,
     workers: Workers = None,
-    force: Force = False,
+    force: Replace = False,
 ) -> None:
-    """Make a looping animation of a drawing: .gif, .webp, .apng, or .mp4 with the video extra."""
+    """Make a looping animation of a drawing.
+
+    Writes .gif, .webp, .apng, or .mp4 with the video extra.
+    """
     options = {"frames": frames, "fps": fps, "size": size, "colour": not plain}
     write = _Write(instructions, options | {"palette": palette.value, "style": style.value, "seed": seed})
-    write_each(write, source, out, suffix=suffix, model=model, page=page, workers=workers, force=force)
+    write_each(write, source, out, verb="animate", suffix=suffix, model=model, page=page, workers=workers, force=force)
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,16 @@ class _Write:
     instructions: str
     options: dict[str, Any]
 
-    def __call__(self, scene: "Scene", path: Path) -> None:
-        from sketchyscene.apps import animate as animations
+    def check(self, path: Path) -> None:
+        from sketchyscene.apps.animate import check_timing
+        from sketchyscene.apps.moving.directing import check_instructions
         from sketchyscene.formats.movies import check_movie_path
 
         check_movie_path(path)
+        check_timing(self.options["frames"], self.options["fps"], self.options["size"])
+        check_instructions(self.instructions)
+
+    def __call__(self, scene: "Scene", path: Path) -> None:
+        from sketchyscene.apps import animate as animations
+
         animations.animate(scene, self.instructions, **self.options).save(path)

@@ -1,59 +1,97 @@
 """`sketchyscene caption`."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from sketchyscene.cli._options import ModelFile
+from sketchyscene.cli._batch import nothing_in, share_cores
+from sketchyscene.cli._options import ModelFile, Workers
 from sketchyscene.cli._scenes import PageNumber, scenes_in
-from sketchyscene.core.errors import InputError, SketchySceneError
+
+if TYPE_CHECKING:
+    from sketchyscene.jobs.inputs import Input
 
 app = typer.Typer()
 
 
 @app.command()
 def caption(
-    inputs: Annotated[list[Path], typer.Argument(metavar="IN...", help="Drawings, saved Scenes, or folders of them.")],
+    inputs: Annotated[
+        list[Path], typer.Argument(metavar="IN...", help="Drawings, saved scenes or results, or folders.")
+    ],
     alt: Annotated[bool, typer.Option("--alt", help="One short line, for alt text.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="A line of JSON for each drawing, with both forms.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a line of JSON for each drawing, with both forms.")
+    ] = False,
     page: PageNumber = None,
     model: ModelFile = None,
+    workers: Workers = None,
 ) -> None:
-    """Describe a drawing in English. With several, each line starts with the drawing's name."""
-    from sketchyscene.apps import caption as captions
+    """Describe a drawing in English.
+
+    With several, each line starts with the drawing's name.
+    """
     from sketchyscene.cli._progress import console
-    from sketchyscene.formats.read import SKETCH_SUFFIXES
+    from sketchyscene.formats.read import PAGED_SUFFIXES, SKETCH_SUFFIXES
     from sketchyscene.jobs.inputs import find_inputs
+    from sketchyscene.jobs.workers import parallel_map
 
-    # Nothing is written, so the output folder is one in which no input can lie.
-    sources = find_inputs(inputs, SKETCH_SUFFIXES, Path(__file__))
-    if not sources:
-        raise InputError(f"no drawings in {', '.join(map(str, inputs))}")
-    failures: list[SketchySceneError] = []
+    sources = find_inputs(inputs, SKETCH_SUFFIXES, paged=PAGED_SUFFIXES)
+    processes, threads = share_cores(workers, len(sources))
+    if model:  # a bad one is one error, and not one for each file
+        from sketchyscene.inference.segmenter import shared_segmenter
 
-    @contextmanager
-    def reported() -> Iterator[None]:
-        try:
-            yield
-        except SketchySceneError as error:
+        shared_segmenter(model, threads)
+    job = _Job(alt, as_json, is_alone=len(sources) == 1, model=model, page=page, threads=threads)
+    said = failed = 0
+    for told in parallel_map(job, sources, workers=processes):
+        for line in told.lines:
+            print(line, flush=True)
+        for error in told.errors:
             console.print(f"error: {error}")
-            failures.append(error)
-
-    for source in sources:
-        scenes = {}
-        with reported():
-            scenes = scenes_in(source, model, page)
-        for name, make_scene in scenes.items():
-            with reported():
-                scene = make_scene()
-                text = captions.caption(scene, alt=alt and not as_json)
-                if as_json:
-                    print(json.dumps({"name": name, "caption": text, "alt": captions.caption(scene, alt=True)}))
-                else:
-                    print(text if source.listed and len(sources) == len(scenes) == 1 else f"{name}: {text}")
-    if failures:
+        said, failed = said + len(told.lines), failed + len(told.errors)
+    if failed:
         raise typer.Exit(1)
+    if not said:
+        raise nothing_in(inputs)
+
+
+class _Told(NamedTuple):
+    lines: list[str]
+    errors: list[str]
+
+
+@dataclass(frozen=True)
+class _Job:
+    alt: bool
+    as_json: bool
+    is_alone: bool
+    model: Path | None
+    page: int | None
+    threads: int
+
+    def __call__(self, source: "Input") -> _Told:
+        from sketchyscene.apps.caption import caption
+        from sketchyscene.apps.upright import upright
+        from sketchyscene.jobs.batch import about
+
+        told = _Told([], [])
+        try:
+            scenes = scenes_in(source, self.model, self.page, self.threads)
+        except Exception as error:  # even if the fault is ours, the other files should not pay for it
+            return _Told([], [about(source, error)])
+        for name, make_scene in scenes.items():
+            try:
+                scene = upright(make_scene())
+                line = caption(scene, alt=self.alt and not self.as_json)
+                if self.as_json:
+                    line = json.dumps({"name": name, "caption": line, "alt": caption(scene, alt=True)})
+                elif not (self.is_alone and source.listed and len(scenes) == 1):
+                    line = f"{name}: {line}"
+                told.lines.append(line)
+            except Exception as error:
+                told.errors.append(about(source, error))
+        return told

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sketchyscene.cli._options import Force, ModelFile, Seed, Workers
+from sketchyscene.cli._options import ModelFile, Replace, Seed, Workers
 from sketchyscene.cli._scenes import (
     Out,
     PageNumber,
@@ -53,18 +53,25 @@ def colorize(
     page: PageNumber = None,
     model: ModelFile = None,
     workers: Workers = None,
-    force: Force = False,
+    force: Replace = False,
 ) -> None:
-    """Paint under a drawing's lines."""
+    """Colour a drawing, under its lines."""
     options = {"background": background.value, "palette": palette.value, "style": style.value, "seed": seed}
     write = _Write(instructions, options)
-    write_each(write, source, out, suffix=suffix, model=model, page=page, workers=workers, force=force)
+    write_each(write, source, out, verb="colorize", suffix=suffix, model=model, page=page, workers=workers, force=force)
 
 
 @dataclass(frozen=True)
 class _Write:
     instructions: str
     options: dict[str, Any]
+
+    def check(self, path: Path) -> None:
+        from sketchyscene.apps.painting.recolour import check_instructions
+        from sketchyscene.formats.pictures import check_picture_path
+
+        check_picture_path(path, transparent=self.options["background"] == Background.NONE)
+        check_instructions(self.instructions)
 
     def __call__(self, scene: "Scene", path: Path) -> None:
         from sketchyscene.apps import colorize as colours

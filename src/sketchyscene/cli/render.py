@@ -1,3 +1,5 @@
+"""`sketchyscene render`."""
+
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -5,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sketchyscene.cli._batch import run_over_files
+from sketchyscene.cli._batch import check_not_input, run_over_files
 from sketchyscene.cli._datasets import Pictures
-from sketchyscene.cli._options import Cluster, Force, Workers
+from sketchyscene.cli._options import Cluster, Replace, Workers
 from sketchyscene.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,35 +25,45 @@ def render(
     scenes: Annotated[
         list[Path], typer.Argument(metavar="SCENE...", help="Saved scenes, USketch records, or folders.")
     ],
-    out: Annotated[Path, typer.Option("--out", "-o", help="A folder; or a picture, for one scene's drawing alone.")],
+    out: Annotated[
+        Path, typer.Option("--out", "-o", metavar="OUT", help="A folder; or a picture, for one scene's drawing alone.")
+    ],
     line_width: Annotated[
         float | None, typer.Option(min=1, max=200, help="Draw every line this many pixels wide.")
     ] = None,
     pictures: Pictures = None,
     workers: Workers = None,
     cluster: Cluster = None,
-    force: Force = False,
+    force: Replace = False,
 ) -> None:
-    """Draw scenes with exact labels. Writes NAME.png, NAME.instances.png, NAME.classes.png and NAME.labels.json."""
+    """Draw scenes with exact labels.
+
+    Writes NAME.png, NAME.instances.png, NAME.classes.png and NAME.labels.json.
+    """
     from sketchyscene.formats.pictures import PICTURE_SUFFIXES, write_picture
+    from sketchyscene.jobs.inputs import as_on_disk
+    from sketchyscene.jobs.ledger import folder_stamp
 
     job = _Job(line_width, pictures and pictures.absolute())
     if out.suffix.lower() not in PICTURE_SUFFIXES | {".pdf"}:
-        settings = f"render {job}"
         run_over_files(
             lambda _: job,
             scenes,
             out,
-            settings=settings,
+            verb="render",
+            settings=f"render {job}" + (folder_stamp(pictures) if pictures else ""),
             suffixes={".json"},
             workers=workers,
             cluster=cluster,
             force=force,
         )
     elif len(scenes) > 1 or scenes[0].is_dir():
-        raise InputError(f"{out} can hold one scene: give a folder for several")
+        raise InputError(f"{out}: can hold one scene; give a folder for several")
     else:
-        write_picture(out, ~job.render(scenes[0]).sketch.ink)
+        source = as_on_disk(scenes[0])
+        check_not_input(out, source)
+        drawn = job.render(source)
+        write_picture(out, ~drawn.sketch.ink, drawn.scene.credit)
 
 
 @lru_cache(maxsize=4)

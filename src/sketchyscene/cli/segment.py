@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sketchyscene.cli._batch import run_over_files
-from sketchyscene.cli._options import Cluster, Force, ModelFile, Workers
+from sketchyscene.cli._options import Cluster, ModelFile, OutFolder, Replace, Workers
 
 if TYPE_CHECKING:
     from sketchyscene.core.segmentation import Segmentation
@@ -37,18 +37,21 @@ _ENDINGS = {
 @app.command()
 def segment(
     inputs: Annotated[list[Path], typer.Argument(metavar="IN...", help="Drawings, or folders of them.")],
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The folder to write to.")],
+    out: OutFolder,
     categories: Annotated[
         str | None,
         typer.Option(metavar="NAMES", help="Use only these names, with commas between, or 'paper' for its 46."),
     ] = None,
-    export: Annotated[list[Export] | None, typer.Option(help="Write this form too. May be repeated.")] = None,
+    export: Annotated[list[Export] | None, typer.Option(help="Write this form too. Repeatable.")] = None,
     model: ModelFile = None,
     workers: Workers = None,
     cluster: Cluster = None,
-    force: Force = False,
+    force: Replace = False,
 ) -> None:
-    """Find, name and mask every object. Writes NAME.json, NAME.instances.png and NAME.overlay.png."""
+    """Find, name and mask every object.
+
+    Writes NAME.json, NAME.instances.png and NAME.overlay.png.
+    """
     from sketchyscene.inference.segmenter import shared_segmenter
 
     exports = tuple(sorted(set(export or ())))
@@ -56,9 +59,10 @@ def segment(
     # A bad model or name is one error, before any work, and not one for each file.
     segmenter = shared_segmenter(model, workers, categories)
     run_over_files(
-        lambda threads: _Job(model, threads, categories, exports),
+        lambda threads: _Job(out.absolute(), model, threads, categories, exports),
         inputs,
         out,
+        verb="segment",
         settings=f"segment {segmenter.fingerprint} {categories} {' '.join(exports)}",
         endings=[".json", ".instances.png", ".overlay.png", *(_ENDINGS[form] for form in exports)],
         workers=workers,
@@ -69,14 +73,15 @@ def segment(
 
 @dataclass(frozen=True)
 class _Job:
+    out: Path
     model: Path | None
     threads: int
     categories: str | None
     exports: tuple[Export, ...]
 
-    def __call__(self, source: "Input", out: Path) -> list[Path]:
+    def __call__(self, source: "Input", drafts: Path) -> list[Path]:
         from sketchyscene.formats.read import read_sketches
-        from sketchyscene.formats.result import beside, write_result
+        from sketchyscene.formats.result import beside, check_result_place, write_result
         from sketchyscene.inference.segmenter import shared_segmenter
         from sketchyscene.jobs.batch import every_page
         from sketchyscene.jobs.inputs import page_name
@@ -87,7 +92,9 @@ class _Job:
             return []
 
         def write(index: int) -> list[Path]:
-            result, stem = segmenter.segment(sketches[index]), out / page_name(source.name, index, len(sketches))
+            name = page_name(source.name, index, len(sketches))
+            check_result_place(self.out / name)
+            result, stem = segmenter.segment(sketches[index]), drafts / name
             written = write_result(result, stem)
             for form in self.exports:
                 written += _export(form, result, beside(stem, _ENDINGS[form]), source.path, segmenter.categories)

@@ -1,5 +1,6 @@
 """Errors that a user can act on. The command line prints them without a traceback."""
 
+import errno
 from importlib import import_module
 from types import ModuleType
 
@@ -18,6 +19,23 @@ class LimitError(InputError):
 
 class MissingExtraError(SketchySceneError, ImportError):
     """A feature needs an optional part of the install."""
+
+
+def check_version(name: object, stated: int, readable: int) -> None:
+    """Refuse a stored file that a later release wrote."""
+    if stated > readable:
+        raise InputError(
+            f"{name}: has format version {stated}, and this release reads up to {readable}; upgrade sketchyscene"
+        )
+
+
+def reason_of(error: OSError | MemoryError) -> str:
+    """The system's complaint in plain words, without its number or path."""
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if error.errno == errno.ENOENT:
+        return "no such file or folder"
+    return error.strerror[0].lower() + error.strerror[1:] if error.strerror else str(error)
 
 
 def require(module: str, *, extra: str, purpose: str) -> ModuleType:

@@ -132,6 +132,12 @@ class Scene:
     def next_id(self) -> int:
         return max((item.id for item in self.items), default=0) + 1
 
+    @property
+    def credit(self) -> str:
+        """The sources and licences of its library drawings, for whatever is made of it. Empty if it has none."""
+        sources = {f"{item.provenance.source} ({item.provenance.licence})" for item in self if item.provenance}
+        return "Contains drawings from " + "; ".join(sorted(sources)) if sources else ""
+
     def layer(self, item_id: int) -> int:
         """An item's place in the order; 0 is the back."""
         for layer, item in enumerate(self.items):

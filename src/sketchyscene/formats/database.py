@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from sketchyscene.core.errors import InputError
+from sketchyscene.core.errors import InputError, check_version
 
 _WAIT_SECONDS = 60
 
@@ -44,7 +44,7 @@ class Database:
             with self.transaction(write=create) as tables:
                 _check_or_create(tables, schema, path, create)
         except sqlite3.DatabaseError as error:
-            raise InputError(f"{path} cannot be opened as a {schema.kind}: {error}") from None
+            raise InputError(f"{path}: cannot be opened as a {schema.kind}: {error}") from None
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -69,6 +69,5 @@ def _check_or_create(tables: sqlite3.Connection, schema: Schema, path: Path, cre
         tables.execute(f"PRAGMA application_id = {tag}")
         tables.execute(f"PRAGMA user_version = {schema.version}")
     if tables.execute("PRAGMA application_id").fetchone()[0] != tag:
-        raise InputError(f"{path} is not a {schema.kind}")
-    if (version := tables.execute("PRAGMA user_version").fetchone()[0]) > schema.version:
-        raise InputError(f"{path} has format version {version}, and this release reads up to {schema.version}: upgrade")
+        raise InputError(f"{path}: is not a {schema.kind}")
+    check_version(path, tables.execute("PRAGMA user_version").fetchone()[0], schema.version)

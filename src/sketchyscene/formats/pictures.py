@@ -1,8 +1,10 @@
 """Bitmap files, in and out."""
 
 import struct
+import threading
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from sketchyscene.core.errors import InputError, LimitError, require
-from sketchyscene.core.geometry import Pixels
+from sketchyscene.core.geometry import Indices, Pixels
 from sketchyscene.formats.atomic import replacing
 
 MAX_PIXELS = 150_000_000
@@ -19,6 +21,8 @@ MAX_SIDE = 32_000
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".avif", ".heic", ".heif"}
 )
+WRITTEN_SUFFIXES = PICTURE_SUFFIXES - {".heic", ".heif"} | {".pdf"}
+_OPAQUE_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".bmp"}
 # Pillow knows many more, and hands some, such as EPS, to outside programs.
 _DECODERS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
 _HEIF_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
@@ -28,6 +32,8 @@ _SAVE_OPTIONS: dict[str, dict[str, Any]] = {
     ".jpeg": {"quality": 92},
     ".webp": {"quality": 92},
 }
+
+_warning_filters = threading.Lock()  # all threads share them
 
 
 class NotAPictureError(InputError):
@@ -65,8 +71,15 @@ def open_undecoded(data: bytes) -> Image.Image:
     if data[4:12] in _HEIF_BRANDS:
         require("pillow_heif", extra="heic", purpose="Reading HEIC").register_heif_opener()
         decoders += ("HEIF",)
-    with decoding():
+    with decoding(), _without_size_warning():
         return Image.open(BytesIO(data), formats=decoders)
+
+
+@contextmanager
+def _without_size_warning() -> Iterator[None]:
+    """Pillow warns from 89 megapixels, but `check_size` rules on that. Its setting is the program's, and is left be."""
+    with _warning_filters, warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        yield
 
 
 def decoded(picture: Image.Image, enough_pixels: int | None = None) -> tuple[Image.Image, tuple[int, int]]:
@@ -80,7 +93,8 @@ def decoded(picture: Image.Image, enough_pixels: int | None = None) -> tuple[Ima
         if enough_pixels:
             shrink = max((width * height / enough_pixels) ** 0.5, 1)
             picture.draft(None, (max(int(width / shrink), 1), max(int(height / shrink), 1)))
-        picture.load()
+        with _without_size_warning() if width * height > (Image.MAX_IMAGE_PIXELS or MAX_PIXELS) else nullcontext():
+            picture.load()
         orientation = picture.getexif().get(ExifTags.Base.Orientation, 1)
         if orientation != 1:
             picture = ImageOps.exif_transpose(picture)
@@ -92,6 +106,17 @@ def decoded(picture: Image.Image, enough_pixels: int | None = None) -> tuple[Ima
 def open_picture(source: Path | bytes, enough_pixels: int | None = None) -> Image.Image:
     """A bitmap file's first frame, upright. See `decoded` for `enough_pixels`."""
     return decoded(open_undecoded(source if isinstance(source, bytes) else source.read_bytes()), enough_pixels)[0]
+
+
+def read_label_picture(path: Path) -> Indices:
+    """The numbers in a grey or palette picture."""
+    try:
+        labels = np.array(open_picture(path))
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+    if labels.ndim != 2 or labels.dtype.kind == "f":
+        raise InputError(f"{path}: labels must be whole numbers in a grey or palette picture, not colours")
+    return labels.view(np.uint8).clip(0, 1) if labels.dtype == np.bool_ else labels
 
 
 def eight_bits(values: np.ndarray) -> Pixels:
@@ -127,14 +152,27 @@ def _has_white_pen(picture: Image.Image) -> bool:
     return bool((visible.min(axis=1) < 215).mean() < 0.01)
 
 
-def write_picture(path: Path, picture: Image.Image | np.ndarray) -> None:
-    """Write atomically, in the format that the suffix names."""
-    image = Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture
+def credited(picture: Image.Image, credit: str) -> Image.Image:
+    """The picture with a credit, if there is one, as its comment. The writers here keep that."""
+    if credit:
+        picture.info["comment"] = credit
+    return picture
+
+
+def check_picture_path(path: Path, *, transparent: bool = False) -> None:
+    """Refuse a format that cannot be written, before the picture is made."""
     suffix = path.suffix.lower()
-    if suffix not in PICTURE_SUFFIXES - {".heic", ".heif"} | {".pdf"}:
+    if suffix not in WRITTEN_SUFFIXES:
         raise InputError(f"{path}: cannot write a picture with that suffix; use .png, .jpg, .webp, .tif or .pdf")
-    if image.has_transparency_data and suffix in (".jpg", ".jpeg", ".jfif", ".bmp"):
+    if transparent and suffix in _OPAQUE_SUFFIXES:
         raise InputError(f"{path}: that format has no transparency; use .png or .webp")
+
+
+def write_picture(path: Path, picture: Image.Image | np.ndarray, credit: str = "") -> None:
+    """Write atomically, in the format that the suffix names, with this credit or the picture's own."""
+    image = credited(Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture, credit)
+    check_picture_path(path, transparent=image.has_transparency_data)
+    suffix = path.suffix.lower()
     with replacing(path) as draft:
         image.save(draft, **_SAVE_OPTIONS.get(suffix, {}), **_credit_options(image, suffix))
 
@@ -147,4 +185,4 @@ def _credit_options(image: Image.Image, suffix: str) -> dict[str, Any]:
     text, exif = PngImagePlugin.PngInfo(), Image.Exif()
     text.add_text("Comment", credit)
     exif[ExifTags.Base.Copyright] = credit
-    return {"pnginfo": text} if suffix == ".png" else {"exif": exif}
+    return {"pnginfo": text} if suffix == ".png" else {"subject": credit} if suffix == ".pdf" else {"exif": exif}

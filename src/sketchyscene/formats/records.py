@@ -1,14 +1,16 @@
 """JSON documents checked against a schema, with errors that name the file and the field."""
 
-from codecs import BOM_UTF8
+import json
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from sketchyscene.core.errors import InputError, LimitError
+from sketchyscene.core.errors import InputError, LimitError, check_version
 
 Model = TypeVar("Model", bound=BaseModel)
+
+_SEARCHED_BYTES = 128 << 20
 
 
 class Record(BaseModel):
@@ -23,7 +25,8 @@ class _Versioned(BaseModel):
 
 def parse_record(model: type[Model], text: str | bytes, name: str, *, version: int | None = None) -> Model:
     """Read JSON as `model`. With `version`, a document that states a higher one is refused as too new."""
-    text = text.removeprefix(BOM_UTF8) if isinstance(text, bytes) else text
+    if isinstance(text, bytes) and (encoding := json.detect_encoding(text)) != "utf-8":
+        text = text.decode(encoding, errors="replace")
     try:
         record = model.model_validate_json(text)
     except ValidationError as error:
@@ -31,7 +34,7 @@ def parse_record(model: type[Model], text: str | bytes, name: str, *, version: i
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))
         kind = LimitError if first["type"] == "too_long" else InputError
-        raise kind(f"{name} cannot be read: {field}{': ' * bool(field)}{first['msg']}") from None
+        raise kind(f"{name}: {field}{': ' * bool(field)}{first['msg']}") from None
     if getattr(record, "version", version) != version:
         _refuse_newer(text, name, version)
     return record
@@ -42,11 +45,19 @@ def _refuse_newer(text: str | bytes, name: str, version: int | None) -> None:
         stated = _Versioned.model_validate_json(text).version
     except ValidationError:
         return
-    if version is not None and stated > version:
-        raise InputError(f"{name} has format version {stated}, and this release reads up to {version}: upgrade it")
+    if version is not None:
+        check_version(name, stated, version)
+
+
+def mentions(path: Path, word: str) -> bool:
+    """Whether a JSON file has this string, which tells its kind at far less cost than parsing it."""
+    with path.open("rb") as file:
+        data = file.read(min(path.stat().st_size, _SEARCHED_BYTES))
+    encoding = json.detect_encoding(data)
+    return f'"{word}"'.encode() in data if encoding == "utf-8" else f'"{word}"' in data.decode(encoding, "replace")
 
 
 def read_limited(path: Path, limit: int) -> bytes:
     if path.stat().st_size > limit:
-        raise LimitError(f"{path} is larger than the limit of {limit >> 20} MB")
+        raise LimitError(f"{path}: is over the limit of {limit >> 20} MB")
     return path.read_bytes()

@@ -14,12 +14,13 @@ from sketchyscene.core.drawing import Bitmap, Drawing, Strokes
 from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.geometry import Mask, Points
 from sketchyscene.core.motion import Motion
-from sketchyscene.core.scene import MAX_ITEMS, MAX_PIXELS, MAX_SIDE, Item, Provenance, Scene
+from sketchyscene.core.scene import MAX_ITEMS, MAX_PIXELS, MAX_SIDE, MAX_TRANSFORM, Item, Provenance, Scene
 from sketchyscene.core.segmentation import Guess
 from sketchyscene.core.sketch import Page
 from sketchyscene.core.transform import Affine, Warp
 from sketchyscene.formats.atomic import write_bytes
-from sketchyscene.formats.records import Record, parse_record, read_limited
+from sketchyscene.formats.pictures import open_picture
+from sketchyscene.formats.records import Record, mentions, parse_record, read_limited
 
 VERSION = 1
 FORMAT = "sketchyscene.scene"
@@ -67,10 +68,18 @@ class _ItemRecord(Record):
     motion: Motion | None = None
 
 
-class _PageRecord(Record):
+class PageRecord(Record):
     flatten: tuple[_Row, _Row, _Row]
     width: int = Field(ge=1, le=MAX_SIDE)
     height: int = Field(ge=1, le=MAX_SIDE)
+
+    def page(self) -> Page:
+        flatten = np.array(self.flatten)
+        if not (np.abs(flatten).max() <= MAX_TRANSFORM and np.linalg.matrix_rank(flatten) == len(flatten)):
+            raise InputError("its page transform is flat or too large")
+        if self.width * self.height > MAX_PIXELS:
+            raise LimitError(f"its page has more than {MAX_PIXELS:,} pixels")
+        return Page(flatten, self.width, self.height)
 
 
 class _SceneRecord(Record):
@@ -79,23 +88,29 @@ class _SceneRecord(Record):
     width: int
     height: int
     colours: dict[str, str] = Field(default={})
-    page: _PageRecord | None = None
+    page: PageRecord | None = None
     items: list[_ItemRecord] = Field(max_length=MAX_ITEMS)
     drawings: list[DrawingRecord] = Field(max_length=MAX_ITEMS)
 
 
 def save_scene(scene: Scene, path: str | PathLike[str]) -> None:
-    write_bytes(Path(path), scene_to_json(scene).encode())
+    """Write a Scene as JSON, atomically. One that is too large to be loaded again is refused."""
+    _check_cover(scene)
+    data = scene_to_json(scene).encode()
+    if len(data) > MAX_BYTES:
+        raise LimitError(f"{path}: the scene is over the limit of {MAX_BYTES >> 20} MB")
+    write_bytes(Path(path), data)
 
 
 def load_scene(path: str | PathLike[str]) -> Scene:
+    """Read a Scene that `save_scene`, `edit` or the studio wrote."""
     return scene_from_json(read_limited(Path(path), MAX_BYTES), str(path))
 
 
 def is_scene_file(path: str | PathLike[str]) -> bool:
     """Whether a file is a saved Scene rather than some other JSON, such as strokes or a segmentation."""
     path = Path(path)
-    return path.suffix.lower() == ".json" and path.is_file() and f'"{FORMAT}"'.encode() in read_limited(path, MAX_BYTES)
+    return path.suffix.lower() == ".json" and path.is_file() and mentions(path, FORMAT)
 
 
 def scene_to_json(scene: Scene) -> str:
@@ -105,7 +120,7 @@ def scene_to_json(scene: Scene) -> str:
         for item in scene
     ]
     sheet = scene.page
-    page = _PageRecord(flatten=sheet.flatten.tolist(), width=sheet.width, height=sheet.height) if sheet else None
+    page = PageRecord(flatten=sheet.flatten.tolist(), width=sheet.width, height=sheet.height) if sheet else None
     return _SceneRecord(
         format="sketchyscene.scene",
         version=VERSION,
@@ -120,12 +135,12 @@ def scene_to_json(scene: Scene) -> str:
 
 def scene_from_json(text: str | bytes, name: str = "the scene") -> Scene:
     if len(text) > MAX_BYTES:
-        raise LimitError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MB")
+        raise LimitError(f"{name}: is over the limit of {MAX_BYTES >> 20} MB")
     record = parse_record(_SceneRecord, text, name, version=VERSION)
     try:
         return _scene(record)
     except InputError as error:
-        raise type(error)(f"{name} cannot be read: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
 
 
 def _scene(record: _SceneRecord) -> Scene:
@@ -142,14 +157,16 @@ def _scene(record: _SceneRecord) -> Scene:
             raise InputError(f"item {item.id} refers to drawing {item.drawing}, which is not there")
         warp = None if item.warp is None else Warp(item.warp)
         items.append(Item(**{**dict(item), "drawing": drawings[item.drawing], "warp": warp}))
-    page = Page(np.array(record.page.flatten), record.page.width, record.page.height) if record.page else None
-    if page and not np.linalg.det(page.flatten):
-        raise InputError("its page transform is flat")
+    page = record.page.page() if record.page else None
     scene = Scene(record.width, record.height, tuple(items), record.colours, page)
+    _check_cover(scene)
+    return scene
+
+
+def _check_cover(scene: Scene) -> None:
     boxes = (item.box.grown(0, scene.width, scene.height) for item in scene)
     if sum(max(box.width, 0) * max(box.height, 0) for box in boxes) > MAX_COVERED_PIXELS:
-        raise LimitError(f"its items cover more than {MAX_COVERED_PIXELS:,} pixels in all")
-    return scene
+        raise LimitError(f"the scene's items cover more than {MAX_COVERED_PIXELS:,} pixels in all")
 
 
 def drawing_record(drawing: Drawing) -> BitmapRecord | StrokesRecord:
@@ -191,9 +208,8 @@ def _mask_text(mask: Mask) -> str:
 
 def _mask(text: str) -> Mask:
     try:
-        picture = Image.open(BytesIO(base64.b64decode(text, validate=True)), formats=["PNG"])
-        return np.asarray(picture.convert("L")) >= 128
-    except Image.DecompressionBombError:
-        raise LimitError("a bitmap is too large") from None
-    except (OSError, ValueError, SyntaxError):
+        return np.asarray(open_picture(base64.b64decode(text, validate=True)).convert("L")) >= 128
+    except LimitError:
+        raise
+    except ValueError:
         raise InputError("a bitmap is not a PNG in base64") from None

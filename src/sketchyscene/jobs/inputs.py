@@ -31,10 +31,19 @@ def page_name(name: str, index: int, count: int) -> str:
     return name if count == 1 else f"{name}-p{index + 1}"
 
 
+def as_on_disk(path: Path) -> Path:
+    """A typed path, with each accent stored as the existing file has it: Macs write "é" as two characters."""
+    if path.as_posix().isascii() or os.path.lexists(path) or path.parent == path:
+        return path
+    folder, typed = as_on_disk(path.parent), unicodedata.normalize("NFC", path.name)
+    names = (entry.name for entry in folder.iterdir()) if folder.is_dir() else ()
+    return folder / next((name for name in names if unicodedata.normalize("NFC", name) == typed), path.name)
+
+
 def find_inputs(
     paths: Sequence[Path],
     suffixes: Collection[str],
-    out: Path,
+    out: Path | None = None,
     *,
     endings: Collection[str] | None = None,
     ignore: Collection[Path] = (),
@@ -51,15 +60,15 @@ def find_inputs(
         ignore: Resolved paths to pass over in folders, such as earlier outputs.
         paged: Suffixes of files whose outputs may be named `NAME-p2`.
     """
-    out = out.resolve()
+    out = out and out.resolve()
     found: dict[Path, _Found] = {}
-    for path in paths:
+    for path in map(as_on_disk, paths):
         for file in _below(path, suffixes, out) if path.is_dir() else [_Found(path, PurePosixPath(path.name), True)]:
             place = file.path.parent.resolve() / file.path.name
             if file.listed or place not in ignore:
                 found.setdefault(place, file)
 
-    among_outputs = [place.relative_to(out) for place in found if place.is_relative_to(out)]
+    among_outputs = [place.relative_to(out) for place in found if out and place.is_relative_to(out)]
     reserved = {
         _key(place.as_posix()).removesuffix(ending)
         for place in among_outputs
@@ -85,7 +94,7 @@ def find_inputs(
             attempts[place] += 1 if attempts[place] < len(place.parts) else order + 1
 
 
-def _below(folder: Path, suffixes: Collection[str], out: Path) -> Iterator[_Found]:
+def _below(folder: Path, suffixes: Collection[str], out: Path | None) -> Iterator[_Found]:
     for parent, subfolders, files in os.walk(folder, onerror=_raise):
         subfolders[:] = sorted(
             name for name in subfolders if not name.startswith(".") and Path(parent, name).resolve() != out

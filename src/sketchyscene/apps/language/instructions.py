@@ -20,8 +20,8 @@ _SENTENCE_END = re.compile(r"[;!?\n]|\.(?!\d)")
 _JOINERS = {",", "and", "then", "while", "please"}
 
 
-def follow(scene: Scene, instructions: str, readings: Readings, examples: str) -> Scene:
-    """Apply all the instructions, or raise. Nothing is skipped."""
+def understood(instructions: str, readings: Readings, examples: str) -> list[list[Step]]:
+    """The readings of each clause. It needs no scene, so a slip of the pen can be found before any work."""
     check_length(instructions)
     clauses = []
     for sentence in _SENTENCE_END.split(instructions):
@@ -29,6 +29,12 @@ def follow(scene: Scene, instructions: str, readings: Readings, examples: str) -
         if found is None:
             raise InputError(f'cannot understand "{sentence.strip()}". Try, for example: {examples}')
         clauses += found
+    return clauses
+
+
+def follow(scene: Scene, instructions: str, readings: Readings, examples: str) -> Scene:
+    """Apply all the instructions, or raise. Nothing is skipped."""
+    clauses = understood(instructions, readings, examples)
     if not clauses:
         return scene
     flat = upright(scene)

@@ -13,7 +13,7 @@ import numpy as np
 from sketchyscene.apps.editing.arranging import destination, spot
 from sketchyscene.apps.kinds import by_name, family
 from sketchyscene.apps.language.english import singular
-from sketchyscene.apps.language.instructions import Step, follow, paraphrased
+from sketchyscene.apps.language.instructions import Step, follow, paraphrased, understood
 from sketchyscene.apps.language.phrases import Reference, leading_phrases, parse_place
 from sketchyscene.apps.language.selection import Finder
 from sketchyscene.apps.moving.gaits import usual_gait
@@ -70,6 +70,11 @@ _TRIP = 0.3
 def direct(scene: Scene, instructions: str) -> Scene:
     """The scene with motions, and colours too, chosen for its items. `animate` then uses them."""
     return follow(scene, instructions, _readings, EXAMPLES)
+
+
+def check_instructions(instructions: str) -> None:
+    """Refuse what `direct` would not understand of any drawing."""
+    understood(instructions, _readings, EXAMPLES)
 
 
 def along(item: Item, points: Sequence[Point], *, and_back: bool = True) -> tuple[Keyframe, ...]:

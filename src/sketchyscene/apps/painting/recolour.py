@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from sketchyscene.apps.kinds import by_name
 from sketchyscene.apps.language.english import listed, singular
-from sketchyscene.apps.language.instructions import Step, follow
+from sketchyscene.apps.language.instructions import Step, follow, understood
 from sketchyscene.apps.language.phrases import Reference, leading_phrases
 from sketchyscene.apps.language.selection import Finder, SelectionError, inventory
 from sketchyscene.apps.painting.backdrop import DAY_SKY, NIGHT_SKY, SUNSET_SKY, SURFACES
@@ -40,6 +40,11 @@ _PART_WORDS = {form for parts in (*PARTS.values(), _OTHER_NAMES) for part in par
 def recolour(scene: Scene, instructions: str) -> Scene:
     """The scene with colours chosen for its items and its backdrop, which `colorize` and `animate` then use."""
     return follow(scene, instructions, readings, EXAMPLES)
+
+
+def check_instructions(instructions: str) -> None:
+    """Refuse what `recolour` would not understand of any drawing."""
+    understood(instructions, readings, EXAMPLES)
 
 
 def readings(clause: str) -> Iterator[Step]:
