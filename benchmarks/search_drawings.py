@@ -1,7 +1,8 @@
 """Accuracy of search among drawings: python -m benchmarks.search_drawings [--scenes 200] [--real FOLDER]
 
 Each query is made from one drawing of the collection, which it should find. The baseline compares blurred ink.
-With --real, the collection is the drawings in FOLDER, and not composed scenes.
+With --real, the collection is the drawings in FOLDER, and not composed scenes. With --earlier MODEL.onnx, it is
+also indexed by that earlier segmenter, and searched through the shipped bridge.
 """
 
 import argparse
@@ -20,8 +21,9 @@ from sketchyscene.evaluation.retrieval import RetrievalScores
 from sketchyscene.formats.read import read_sketch
 from sketchyscene.inference.segmenter import segment
 from sketchyscene.rendering.render import render
+from sketchyscene.retrieval.choose import fitted_to
 from sketchyscene.retrieval.drawings import DrawingEncoder
-from sketchyscene.retrieval.encoder import Vectors, unit
+from sketchyscene.retrieval.encoder import Encoder, Vectors, unit
 from sketchyscene.synthesis.compose import Composer
 from sketchyscene.synthesis.vary import vary
 
@@ -69,6 +71,10 @@ def real(folder: Path, count: int) -> tuple[list[Mask], dict[str, list[Mask]]]:
     return inks, {f"the {KEPT_OBJECTS} largest, with other margins": parts}
 
 
+def describing(encoder: Encoder) -> Callable[[Mask], Vectors]:
+    return lambda ink: encoder.query(Sketch(ink), "")
+
+
 def figures(describe: Callable[[Mask], Vectors], queries: list[Mask], collection: Vectors) -> str:
     scores = np.stack([describe(ink) for ink in queries]) @ collection.T
     ranks = (scores >= scores.diagonal()[:, None]).sum(axis=1).tolist()
@@ -81,13 +87,19 @@ def main() -> None:
     parser.add_argument("--scenes", type=int, default=200)
     parser.add_argument("--seed", type=int, default=2, help="the weights were chosen with 1")
     parser.add_argument("--real", type=Path)
+    parser.add_argument("--earlier", type=Path)
     arguments = parser.parse_args()
     inks, trials = (
         real(arguments.real, arguments.scenes) if arguments.real else composed(arguments.scenes, arguments.seed)
     )
-    encoder = DrawingEncoder()
-    for method, describe in {"blurred ink": blurred_ink, "search": lambda ink: encoder.query(Sketch(ink), "")}.items():
-        collection = np.stack([describe(ink) for ink in inks])
+    current = DrawingEncoder()
+    methods = {"blurred ink": (blurred_ink, blurred_ink), "search": (describing(current), describing(current))}
+    if arguments.earlier:
+        earlier = DrawingEncoder(arguments.earlier)
+        methods["earlier"] = describing(earlier), describing(earlier)
+        methods["bridged"] = describing(earlier), describing(fitted_to(earlier.record, current))
+    for method, (describe_picture, describe) in methods.items():
+        collection = np.stack([describe_picture(ink) for ink in inks])
         for trial, queries in trials.items():
             print(f"{method:12} {trial:36} {figures(describe, queries, collection)}")
 

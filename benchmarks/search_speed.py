@@ -24,9 +24,10 @@ from sketchyscene.inference.segmenter import shared_segmenter
 from sketchyscene.jobs.workers import usable_cores
 from sketchyscene.retrieval.choose import load_encoder
 from sketchyscene.retrieval.encoder import unit
+from sketchyscene.retrieval.files import Stamp
 from sketchyscene.retrieval.index import BATCH, index
 from sketchyscene.retrieval.search import Index
-from sketchyscene.retrieval.store import Entry, Stamp, Store
+from sketchyscene.retrieval.store import Entry, Store
 
 CAMERA = 4000, 3000
 ROWS_AT_ONCE = 1_000
@@ -59,7 +60,7 @@ def fill(folder: Path, kind: str, rows: int) -> None:
     """An index of empty files, which lie in its own folder."""
     record, store = load_encoder(kind).record, Store(folder)
     vectors = unit(np.random.default_rng(0).standard_normal((ROWS_AT_ONCE, 1, record.dimensions)))
-    store.reset(record)
+    store.create(record)
     for start in range(0, rows, ROWS_AT_ONCE):
         entries = []
         for number, vector in enumerate(vectors, start):

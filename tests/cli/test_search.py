@@ -30,9 +30,19 @@ def test_index_reports_what_it_skips(command, pairs, tmp_path):
     assert command("index", tmp_path, "-o", tmp_path / "index").status == 1
     shutil.copy(pairs / "photos" / "one.png", tmp_path)
     done = command("index", tmp_path, "-o", tmp_path / "index")
-    assert (done.status, done.out) == (0, "")
-    assert f"skipped {tmp_path / 'bad.png'}: not a picture" in done.err
-    assert "1 encoded, 1 skipped; 1 in the index" in done.err
+    assert (done.status, done.out) == (1, "")
+    assert f"error: {tmp_path / 'bad.png'}: not a picture" in done.err
+    assert "1 encoded, 1 failed; 1 in the index" in done.err
+
+
+def test_other_json_among_drawings_is_passed_over_but_a_bad_row_is_not(command, pairs, tmp_path):
+    shutil.copy(pairs / "photos" / "one.png", tmp_path)
+    (tmp_path / "one.json").write_text('{"version": 1, "objects": []}')
+    assert command("index", tmp_path, "-o", tmp_path / "index", "--workers", 1).status == 0
+    assert command("search", tmp_path, "--index", tmp_path / "index").status == 0
+    assert command("index", tmp_path / "one.json", "-o", tmp_path / "index").status == 1
+    (tmp_path / "rows.ndjson").write_text('{"drawing": [[[0, 99], [0, 99]]]}\n{"word": "cat"}')
+    assert "rows.ndjson: page or row 2" in command("index", tmp_path, "-o", tmp_path / "index").err
 
 
 def test_json_has_a_line_for_each_sketch_and_a_bad_one_stops_no_other(command, pairs):

@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from sketchyscene.core.errors import InputError
+from sketchyscene.core.errors import InputError, SketchySceneError
 from sketchyscene.formats.pictures import write_picture
 from sketchyscene.retrieval.index import BATCH, index
 from sketchyscene.retrieval.search import Index, search
+from sketchyscene.retrieval.store import CATALOGUE, VECTORS
+from tests.disks import full_disk
 from tests.retrieval.examples import PixelEncoder, drawing, photo, write_photos
 
 
@@ -102,10 +104,47 @@ def test_a_cartoon_may_be_an_svg(encoder, pictures, out, encoding):
 def test_a_new_version_of_the_model_rebuilds_every_folder(encoder, pictures, out, tmp_path):
     write_picture(tmp_path / "more" / "one.png", photo(20))
     index([pictures, tmp_path / "more"], out)
+    opened = Index(out)
     encoder.record = PixelEncoder("2").record
     with pytest.raises(InputError, match="another version"):
         search(drawing("cat"), out)
-    assert index(pictures, out).encoded == len(search(drawing("cat"), out)) == 6
+    assert index(pictures, out).encoded == len(opened.search(drawing("cat"))) == 6
+    assert sorted(file.name for file in out.iterdir()) == [CATALOGUE, VECTORS]
+
+
+def test_a_new_model_drops_no_picture_unasked(encoder, pictures, out, tmp_path):
+    write_picture(tmp_path / "drive" / "one.png", photo(20))
+    index([pictures, tmp_path / "drive"], out)
+    encoder.record = PixelEncoder("2").record
+    moved = (tmp_path / "drive").rename(tmp_path / "moved")
+    with pytest.raises(InputError, match=r"1 of its files cannot be found.*one\.png"):
+        index(pictures, out)
+    assert len(Index(out)) == 6
+    (pictures / "0.png").unlink()
+    assert index([pictures, moved], out).total == 5
+    assert finds_each(encoder, out, [*pictures.iterdir(), moved / "one.png"])
+    shutil.rmtree(moved)
+    assert index(pictures, out, force=True).removed == 1
+
+
+def test_a_rebuild_that_reads_nothing_leaves_the_index(encoder, pictures, out):
+    index(pictures, out)
+    for file in pictures.iterdir():
+        file.write_text("damaged")
+    assert index(pictures, out, force=True).total == 5
+
+
+def test_force_mends_damaged_vectors_and_a_damaged_draft(encoder, pictures, out):
+    index(pictures, out)
+    (out / VECTORS).unlink()
+    (out / ".rebuilding").mkdir()
+    (out / ".rebuilding" / CATALOGUE).write_text("damaged" * 99)
+    assert finds_each(encoder, index(pictures, out, force=True), list(pictures.iterdir()))
+
+
+def test_choosing_an_encoder_waits_for_no_pipe(encoder, pictures, out):
+    os.mkfifo(pictures / "pipe.png")
+    assert list(index(pictures, out).skipped) == [pictures / "pipe.png"]
 
 
 def test_another_kind_of_encoder_needs_force(encoder, pictures, out):
@@ -128,17 +167,37 @@ KILLED_IN_THE_SECOND_WRITE = """
 import os, signal, sys
 from sketchyscene.retrieval import index
 from tests.retrieval.examples import PixelEncoder
-encoder = PixelEncoder()
+encoder = PixelEncoder(sys.argv[3])
 index.load_encoder = lambda name: encoder
 os.fsync = lambda file: encoder.encoded > index.BATCH and os.kill(os.getpid(), signal.SIGKILL)
-index.index(*sys.argv[1:])
+index.index(*sys.argv[1:3])
 """
 
 
-def test_a_kill_loses_one_batch_at_most(encoder, out, tmp_path):
-    pictures = write_photos(tmp_path / "pictures", 2 * BATCH + 3)
-    command = [sys.executable, "-c", KILLED_IN_THE_SECOND_WRITE, pictures, out]
+def index_until_killed(pictures, out, fingerprint):
+    command = [sys.executable, "-c", KILLED_IN_THE_SECOND_WRITE, pictures, out, fingerprint]
     assert subprocess.run(command, cwd=Path(__file__).parents[2]).returncode == -signal.SIGKILL
+
+
+def test_a_kill_loses_one_batch_at_most_and_a_killed_rebuild_nothing(encoder, out, tmp_path):
+    pictures = write_photos(tmp_path / "pictures", 2 * BATCH + 3)
+    index_until_killed(pictures, out, "1")
     assert finds_each(encoder, out, sorted(pictures.iterdir())[:BATCH])
     assert index(pictures, out).encoded == BATCH + 3
+    index_until_killed(pictures, out, "2")
+    assert Index(out).record == encoder.record
     assert finds_each(encoder, out, list(pictures.iterdir()))
+    encoder.record = PixelEncoder("2").record
+    assert index(pictures, out).encoded == BATCH + 3
+    assert finds_each(encoder, out, list(pictures.iterdir()))
+
+
+@pytest.mark.parametrize("force", [False, True])
+@pytest.mark.parametrize("room", [0, 300, 20_000])
+def test_a_full_disk_is_named_and_loses_nothing(encoder, pictures, out, tmp_path, force, room):
+    index(pictures, out)
+    more = write_photos(tmp_path / "more", 40)
+    with pytest.raises(SketchySceneError, match=r"cannot be written|too large"), full_disk(room):
+        index(more, out, force=force)
+    assert all(Index(out).holds(file) for file in pictures.iterdir())
+    assert index(more, out, force=force).total == 45

@@ -1,6 +1,7 @@
 import sqlite3
 import tracemalloc
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +11,9 @@ from hypothesis import strategies as st
 
 from sketchyscene.core.errors import InputError
 from sketchyscene.retrieval.encoder import EncoderRecord, unit
+from sketchyscene.retrieval.files import Stamp
 from sketchyscene.retrieval.search import Index
-from sketchyscene.retrieval.store import CATALOGUE, VECTORS, Entry, Stamp, Store
+from sketchyscene.retrieval.store import CATALOGUE, VECTORS, Entry, Store
 
 RECORD = EncoderRecord(kind="photos", models="none", fingerprint="1", dimensions=64)
 
@@ -24,7 +26,7 @@ def entry(name, seed, pages=1, record=RECORD):
 @pytest.fixture
 def store(tmp_path):
     store = Store(tmp_path / "odd ?#% name")
-    store.reset(RECORD)
+    store.create(RECORD)
     store.put([entry("a", 1), entry("b", 2)], RECORD)
     return store
 
@@ -32,7 +34,7 @@ def store(tmp_path):
 @given(st.lists(st.tuples(st.sampled_from("abcde"), st.integers(0, 3)), max_size=12))
 def test_after_any_changes_it_ranks_like_a_plain_dictionary(tmp_path_factory, changes):
     store, expected = Store(tmp_path_factory.mktemp("store")), {}
-    store.reset(RECORD)
+    store.create(RECORD)
     for seed, (name, pages) in enumerate(changes):
         if pages:
             expected[name] = entry(name, seed, pages)
@@ -74,7 +76,7 @@ def test_a_failed_write_leaves_the_old_vectors(store, monkeypatch):
 
 def test_ranking_does_not_load_the_vectors(tmp_path):
     record, store = RECORD.model_copy(update={"dimensions": 8_000}), Store(tmp_path)
-    store.reset(record)
+    store.create(record)
     store.put([many := entry("many", 0, 2_000, record)], record)
     tracemalloc.start()
     (best,) = Index(tmp_path).rank(many.vectors[1_234], 1)
@@ -98,8 +100,40 @@ def test_damage_is_named(store, file, message):
         Index(store.folder).rank(entry("a", 1).vectors[0])
 
 
-def test_an_open_index_notices_a_rebuild(store):
+def other_store(folder, dimensions):
+    record, other = RECORD.model_copy(update={"fingerprint": "2", "dimensions": dimensions}), Store(folder)
+    other.create(record)
+    other.put([entry(name, seed, record=record) for seed, name in enumerate("xyz")], record)
+    other.remove(["/y"])
+    return other
+
+
+def contents(store):
+    record = store.encoder()
+    return record, len(store), store.nearest(entry("query", 9, record=record).vectors[0], 9, record)
+
+
+@pytest.mark.parametrize("dimensions", [5, 64, 300])
+@pytest.mark.parametrize("failing_write", [0, 1, 2])
+def test_adopting_another_index_is_all_or_nothing(store, tmp_path, monkeypatch, dimensions, failing_write):
+    other, before, writes = other_store(tmp_path / "other", dimensions), contents(store), count()
+
+    def sync(_):
+        if next(writes) == failing_write:
+            raise OSError
+
+    monkeypatch.setattr("os.fsync", sync)
+    with suppress(OSError):
+        store.adopt(other)
+    assert contents(store) == (contents(other) if failing_write else before)
+    monkeypatch.undo()
+    store.adopt(other)
+    assert contents(store) == contents(other)
+    assert (store.folder / VECTORS).read_bytes() == (other.folder / VECTORS).read_bytes()
+
+
+def test_a_vector_is_never_ranked_among_those_of_another_encoder(store, tmp_path):
     opened = Index(store.folder)
-    store.reset(RECORD.model_copy(update={"fingerprint": "2"}))
+    store.adopt(other_store(tmp_path / "other", RECORD.dimensions))
     with pytest.raises(InputError, match="another encoder"):
         opened.rank(entry("a", 1).vectors[0])

@@ -5,10 +5,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from sketchyscene.formats.pictures import write_picture
 from sketchyscene.retrieval.calibration import SHIPPED_CALIBRATION, Calibration
-from sketchyscene.retrieval.choose import load_encoder
+from sketchyscene.retrieval.choose import fitted_to, load_encoder
+from sketchyscene.retrieval.index import index
 from sketchyscene.retrieval.photos import PhotoEncoder
 from sketchyscene.retrieval.search import Index
+from tests.retrieval.examples import drawing
 from tests.stored.archives import unpacked
 
 SCENES = ["house-tree", "people-flower", "table-house", "tree-house"]
@@ -21,25 +24,43 @@ def drawings(tmp_path):
 
 
 def assert_finds_each(folder, pictures):
-    index = Index(folder / "index")
+    opened = Index(folder / "index")
+    assert fitted_to(opened.record, load_encoder("drawings")), (
+        "the shipped model changed: run `python -m sketchyscene.training.search_bridge EARLIER.onnx`, with the model "
+        "of each earlier release"
+    )
     for scene in SCENES:
-        hits = index.search(folder / "sketches" / f"{scene}.png")
-        assert {(hit.path.name, hit.page) for hit in hits} == DRAWINGS
+        hits = opened.search(folder / "sketches" / f"{scene}.png")
+        assert {(hit.path.name, hit.page) for hit in hits} >= DRAWINGS
         assert hits[0].path == pictures / f"{scene}.png"
         assert hits[0].score > 0.7
-    assert index.search(np.ones((9, 9), bool), words="flowers")[0].path.name == "people-flower.png"
+    assert opened.search(np.ones((9, 9), bool), words="flowers")[0].path.name == "people-flower.png"
 
 
 def test_an_index_of_drawings_is_searched_as_it_is(drawings):
     before = [file.read_bytes() for file in sorted((drawings / "index").iterdir())]
     assert_finds_each(drawings, Path("/tmp/v1/drawings"))
+    assert len(Index(drawings / "index")) == len(DRAWINGS)
     assert [file.read_bytes() for file in sorted((drawings / "index").iterdir())] == before
 
 
+def test_it_takes_in_more_drawings_and_loses_none(drawings):
+    write_picture(drawings / "more" / "umbrella.png", drawing("umbrella"))
+    assert index(drawings / "more", drawings / "index").total == len(DRAWINGS) + 1
+    assert Index(drawings / "index").search(drawing("umbrella"))[0].path.name == "umbrella.png"
+    assert_finds_each(drawings, Path("/tmp/v1/drawings"))
+
+
+def test_it_follows_its_drawings_to_their_new_place(drawings):
+    assert index(drawings / "drawings", drawings / "index").total == len(DRAWINGS)
+    assert Index(drawings / "index").record == load_encoder("drawings").record
+    assert_finds_each(drawings, drawings / "drawings")
+
+
 def test_an_index_of_photos_fits_the_encoder_and_keeps_its_vectors(tmp_path):
-    index = Index(unpacked("index-of-photos", tmp_path) / "index")
-    assert index.record == PhotoEncoder(None, Calibration.load(SHIPPED_CALIBRATION)).record
-    hits = index.rank(np.cos(np.arange(index.record.dimensions, dtype=np.float32)))
+    opened = Index(unpacked("index-of-photos", tmp_path) / "index")
+    assert opened.record == PhotoEncoder(None, Calibration.load(SHIPPED_CALIBRATION)).record
+    hits = opened.rank(np.cos(np.arange(opened.record.dimensions, dtype=np.float32)))
     assert {str(hit.path): hit.score for hit in hits} == pytest.approx(
         {"/tmp/v1/photos/people-flower.jpg": 1.1645, "/tmp/v1/photos/house-tree.jpg": 0.6400}, abs=0.001
     )

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sketchyscene.cli._batch import nothing_in
 from sketchyscene.core.errors import InputError
 
 if TYPE_CHECKING:
+    from sketchyscene.jobs.inputs import Input
     from sketchyscene.retrieval.results import Result
     from sketchyscene.retrieval.search import Index
 
@@ -24,7 +26,8 @@ def search(
     top: Annotated[int, typer.Option("--top", "-k", min=1, help="Hits for each sketch.")] = 10,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each sketch.")] = False,
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="Write a page of thumbnails (.html), .json lines or a .txt list.")
+        Path | None,
+        typer.Option("--out", "-o", metavar="FILE", help="A page of thumbnails (.html), .json lines or a .txt list."),
     ] = None,
 ) -> None:
     """Find the pictures that show what a sketch shows, where it shows it."""
@@ -36,11 +39,11 @@ def search(
     if out:
         check_suffix(out)
     opened = Index(index)
-    files = [found.path for found in find_inputs(sketches, SKETCH_SUFFIXES, index)]
+    files = find_inputs(sketches, SKETCH_SUFFIXES, index)
     if not files:
-        raise InputError(f"no sketches in {', '.join(map(str, sketches))}")
-    if out and (out.resolve() in {file.resolve() for file in files} or opened.holds(out)):
-        raise InputError(f"{out} is an input, which is never overwritten; name another file")
+        raise nothing_in(sketches)
+    if out and (out.resolve() in {file.path.resolve() for file in files} or opened.holds(out)):
+        raise InputError(f"{out}: is an input, which is never overwritten; name another file")
     opened.check(words)  # so that these are one error, and not one for each sketch
 
     failures: list[Path] = []
@@ -57,7 +60,7 @@ def search(
         raise typer.Exit(1)
 
 
-def _results(files: list[Path], index: "Index", words: str, top: int, failures: list[Path]) -> Iterator["Result"]:
+def _results(files: list["Input"], index: "Index", words: str, top: int, failures: list[Path]) -> Iterator["Result"]:
     """A sketch that cannot be used is reported by name, and stops no other."""
     from sketchyscene.cli._progress import console
     from sketchyscene.formats.read import read_sketches
@@ -68,11 +71,13 @@ def _results(files: list[Path], index: "Index", words: str, top: int, failures: 
         console.print(f"error: {place}{error}")
         failures.append(file)
 
-    for file in files:
+    for file, _, listed in files:
         try:
             pages = read_sketches(file)
         except InputError as error:
             report(file, error)
+            continue
+        if not listed and pages.is_other_data:
             continue
         for number in range(len(pages)):
             page = number + 1 if len(pages) > 1 else None

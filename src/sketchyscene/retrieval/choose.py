@@ -10,11 +10,11 @@ import numpy as np
 
 from sketchyscene.core.errors import InputError, SketchySceneError, require
 from sketchyscene.core.geometry import Pixels
-from sketchyscene.formats.read import MAX_FILE_BYTES
-from sketchyscene.formats.records import read_limited
 from sketchyscene.retrieval import calibration, views
+from sketchyscene.retrieval.bridge import find_bridge
 from sketchyscene.retrieval.drawings import DrawingEncoder
-from sketchyscene.retrieval.encoder import Encoder
+from sketchyscene.retrieval.encoder import Encoder, EncoderRecord
+from sketchyscene.retrieval.files import content_of
 from sketchyscene.retrieval.photos import PhotoEncoder
 from sketchyscene.retrieval.pretrained import Networks
 
@@ -53,6 +53,20 @@ def _from_file(path: Path, _modified: int) -> Encoder:
     return TripletEncoder(path)
 
 
+def fitted_to(record: EncoderRecord, encoder: Encoder) -> Encoder | None:
+    """The encoder as it must be to give the vectors that an index holds: itself, or bridged. None if it cannot."""
+    own = encoder.record
+    if own.matches(record):
+        return encoder
+    return _bridged(own, record.fingerprint) if own.kind == record.kind == "drawings" else None
+
+
+@lru_cache(maxsize=2)
+def _bridged(own: EncoderRecord, earlier: str) -> Encoder | None:
+    bridge = find_bridge(own.fingerprint, earlier)
+    return DrawingEncoder(Path(own.file) if own.file else None, bridge) if bridge else None
+
+
 def encoder_for(files: Sequence[Path]) -> str:
     """The name of the built-in encoder that suits the files."""
     return "drawings" if share_of_drawings(files) >= _DRAWINGS_FROM else "photos"
@@ -64,7 +78,7 @@ def share_of_drawings(files: Sequence[Path]) -> float:
     verdicts = []
     for file in pictures[:: -(-len(pictures) // _SAMPLED_FILES) or 1]:
         with suppress(SketchySceneError, OSError):  # indexing reports it
-            verdicts.append(is_line_drawing(views.square_picture(read_limited(file, MAX_FILE_BYTES), _SIDE)))
+            verdicts.append(is_line_drawing(views.square_picture(content_of(file).data, _SIDE)))
     return sum(verdicts) / len(verdicts) if verdicts else 1.0
 
 

@@ -1,6 +1,7 @@
 """What an index asks of the model behind it."""
 
 from collections.abc import Collection
+from pathlib import Path
 from typing import Annotated, Literal, Protocol, TypeAlias
 
 import numpy as np
@@ -31,6 +32,11 @@ class EncoderRecord(Record):
     fingerprint: str
     dimensions: Annotated[int, Field(ge=1, le=MAX_DIMENSIONS)]
     file: str | None = None
+
+    @property
+    def name(self) -> str | Path:
+        """What loads it."""
+        return Path(self.file) if self.file else self.kind
 
     def matches(self, other: "EncoderRecord") -> bool:
         """Whether the two give the same vectors, wherever their files lie."""

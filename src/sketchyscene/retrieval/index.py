@@ -1,30 +1,41 @@
 """Making an index, and keeping it in step with its folders."""
 
-import hashlib
 import os
-import stat
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import shutil
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from sketchyscene.core.errors import InputError, LimitError, SketchySceneError
-from sketchyscene.formats.read import MAX_FILE_BYTES, SKETCH_SUFFIXES
-from sketchyscene.jobs.inputs import RESULT_ENDINGS
+from sketchyscene.core.errors import InputError, LimitError, SketchySceneError, reason_of
 from sketchyscene.jobs.workers import usable_cores
-from sketchyscene.retrieval.choose import encoder_for, load_encoder, share_of_drawings
+from sketchyscene.retrieval.choose import encoder_for, fitted_to, load_encoder, share_of_drawings
 from sketchyscene.retrieval.encoder import Encoder
-from sketchyscene.retrieval.store import Entry, Stamp, Store
+from sketchyscene.retrieval.files import (
+    Stamp,
+    content_of,
+    files_in,
+    is_gone,
+    is_other_data,
+    is_unchanged,
+    located,
+    reason_for,
+)
+from sketchyscene.retrieval.store import Entry, Store
 
 MAX_FILES = 5_000_000
 BATCH = 16
 """Files that are encoded and saved together: all that a kill can lose."""
 _MOST_THREADS = 8
 """Each may hold a large picture."""
+_DRAFT = ".rebuilding"
+_PHOTOS_BELOW = 0.5
 
 AnyPath: TypeAlias = str | PathLike[str]
 Progress: TypeAlias = Callable[[Iterable[Path], int], Iterable[Path]]
@@ -41,6 +52,7 @@ class Update:
         reused: Files that were moved, copied or touched, and whose content was known.
         skipped: Each file or folder that could not be read, and why.
         total: The number of pictures in the index now.
+        out_of_reach: Indexed files that could not be found, for whose sake the vectors are still an earlier model's.
     """
 
     folder: Path
@@ -51,6 +63,7 @@ class Update:
     removed: int = 0
     skipped: dict[Path, str] = field(default_factory=dict)
     total: int = 0
+    out_of_reach: list[Path] = field(default_factory=list)
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -72,6 +85,7 @@ def index(
     *,
     encoder: AnyPath | None = None,
     force: bool = False,
+    workers: int | None = None,
     progress: Progress = lambda files, total: files,
 ) -> Update:
     """Make an index of files and folders, or bring it up to date. Only new and changed pictures are encoded.
@@ -81,150 +95,142 @@ def index(
     Args:
         encoder: "photos", "drawings", a triplet network's file or a segmenter's ONNX file. By default the index's
             own, or for a new index "drawings" if the pictures are line drawings and otherwise "photos".
-        force: Encode everything again. Changing to another kind of encoder needs this.
+        force: Encode everything again, and drop what cannot be found. Another kind of encoder needs this.
+        workers: How many files to read at once; by default one for each core, up to 8.
     """
-    roots = [_located(Path(path)) for path in ([pictures] if isinstance(pictures, str | PathLike) else pictures)]
-    store, skipped = Store(Path(out)), dict[Path, str]()
+    given = [Path(path) for path in ([pictures] if isinstance(pictures, str | PathLike) else pictures)]
+    roots, store, skipped = set(map(located, given)), Store(Path(out)), dict[Path, str]()
     store.check_writable()
     earlier = store.encoder()
-    files = list(dict.fromkeys(file for root in roots for file in _files_in(root, skipped)))
+    files = list(dict.fromkeys(file for root in sorted(roots) for file in files_in(root, skipped)))
     if len(files) > MAX_FILES:
         raise LimitError(f"{len(files):,} files is over the limit of {MAX_FILES:,}; split them between indexes")
     # An empty folder may be a drive that is not mounted, and must not empty the index.
     if not files:
-        raise InputError(f"no pictures in {', '.join(map(str, roots))}")
+        raise InputError(f"no pictures in {', '.join(map(str, given))}")
 
-    model = load_encoder(_chosen(encoder) or (earlier and (earlier.file or earlier.kind)) or encoder_for(files))
+    chosen = Path(encoder) if isinstance(encoder, PathLike) else encoder
+    model = load_encoder(chosen or (earlier.name if earlier else encoder_for(files)))
     if earlier and earlier.kind != model.record.kind and not force:
         raise InputError(f"{out}: was made with the {earlier.kind} encoder; add --force to encode everything again")
-    listed = set(roots)
-    files = [file for file in files if file.suffix.lower() in model.suffixes or file in listed]
+    files = [file for file in files if file.suffix.lower() in model.suffixes or file in roots]
     known = store.stamps() if earlier else {}
     if encoder is None and earlier and earlier.kind == "drawings":
         _refuse_photos([file for file in files if str(file) not in known], store.folder)
-    if force or not (earlier and earlier.matches(model.record)):
-        files = list(dict.fromkeys([*files, *(Path(path) for path in known if Path(path).is_file())]))
-        known = {}
-        store.reset(model.record)
-    elif earlier != model.record:
-        store.rename_encoder(model.record)
 
-    update = Update(store.folder, model.record.kind, skipped=skipped)
-    waiting = [file for file in files if not _is_unchanged(file, known.get(str(file)))]
-    update.unchanged = len(files) - len(waiting)
-    twins: set[str] = set()
-    for _ in progress(_add(waiting, model, store, update, twins), len(waiting)):
-        pass
-
-    # Last, so that a file that moved could still take its old vector.
-    folders = tuple(os.path.join(root, "") for root in roots)  # noqa: PTH118
-    unseen = known.keys() - set(map(str, files))
-    gone = [path for path in unseen if (path.startswith(folders) or path in twins) and _is_gone(path)]
-    gone += [str(path) for path in skipped if str(path) in known]
-    store.remove(gone)
-    update.removed, update.total = len(gone), len(store)
-    return update
-
-
-def _chosen(encoder: AnyPath | None) -> str | Path | None:
-    return encoder if encoder is None or isinstance(encoder, str) else Path(encoder)
+    run = _Run(roots, Update(store.folder, model.record.kind, skipped=skipped), workers, progress)
+    try:
+        if earlier is None:
+            store.create(model.record)
+            run.bring_up_to_date(store, model, files)
+        elif earlier.matches(model.record) and not force:
+            run.bring_up_to_date(store, model, files)
+        elif force or not (away := run.out_of_reach(store, files)):
+            run.rebuild(store, model, files)
+        elif bridged := fitted_to(earlier, model):
+            run.update.out_of_reach = away
+            run.bring_up_to_date(store, bridged, files)
+        else:
+            raise InputError(
+                f"{out}: its model has changed, and {len(away):,} of its files cannot be found to encode again, such "
+                f"as {away[0]}; name the folder where they are now, or add --force to drop them"
+            )
+    except OSError as error:
+        raise SketchySceneError(f"{out}: {reason_of(error)}; the same command will go on from here") from error
+    run.update.total = len(store)
+    return run.update
 
 
 def _refuse_photos(new: Sequence[Path], folder: Path) -> None:
     """The segmenter would find objects in a photo too, and all of them nonsense."""
-    if share_of_drawings(new) < 0.5:
+    if share_of_drawings(new) < _PHOTOS_BELOW:
         raise InputError(
             f"{folder}: holds line drawings, and the new pictures look like photos; "
             "add `--encoder photos --force` to encode all as photos, or `--encoder drawings` to go on"
         )
 
 
-def _located(path: Path) -> Path:
-    """One spelling for each place. A link to a file keeps its own name."""
-    if not path.exists():
-        raise InputError(f"{path}: no such file or folder")
-    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+class _Run:
+    """One call of `index`. `roots` are the files and folders that it names."""
 
+    def __init__(self, roots: Collection[Path], update: Update, workers: int | None, progress: Progress) -> None:
+        self.update, self._roots, self._progress = update, roots, progress
+        self._folders = tuple(os.path.join(root, "") for root in roots)  # noqa: PTH118
+        self._threads = workers or min(usable_cores(), _MOST_THREADS)
 
-def _files_in(root: Path, skipped: dict[Path, str]) -> Iterator[Path]:
-    def note(error: OSError) -> None:
-        skipped[Path(error.filename)] = _reason(error)
+    def bring_up_to_date(self, store: Store, encoder: Encoder, files: Sequence[Path]) -> None:
+        if store.encoder() != encoder.record:
+            store.rename_encoder(encoder.record)
+        known, twins = store.stamps(), set[str]()
+        waiting = [file for file in files if not is_unchanged(file, known.get(str(file)))]
+        self.update.unchanged = len(files) - len(waiting)
+        for _ in self._progress(self._add(waiting, encoder, store, twins), len(waiting)):
+            pass
+        # Last, so that a file that moved could still take its old vector.
+        unseen = known.keys() - set(map(str, files))
+        gone = [path for path in unseen if self._is_deleted(path) or (path in twins and is_gone(path))]
+        gone += [str(path) for path in self.update.skipped if str(path) in known]
+        store.remove(gone)
+        self.update.removed = len(gone)
 
-    if not root.is_dir():
-        yield root
-        return
-    for parent, subfolders, names in os.walk(root, onerror=note):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        folder = Path(parent)
-        visible = (folder / name for name in sorted(names) if not name.startswith("."))
-        drawn = (file for file in visible if not file.name.endswith(RESULT_ENDINGS))
-        yield from (file for file in drawn if file.suffix.lower() in SKETCH_SUFFIXES)
+    def out_of_reach(self, store: Store, files: Sequence[Path]) -> list[Path]:
+        """The indexed files that a rebuild would lose: neither deleted from a named folder, nor moved into one."""
+        missing = [path for path in store.stamps() if not os.path.isfile(path) and not self._is_deleted(path)]  # noqa: PTH113
+        found = set()
+        for file in files if missing else ():
+            with suppress(OSError, InputError):
+                found.add(content_of(file).digest)
+        return [Path(path) for path in missing if store.digest_of(path) not in found]
 
+    def rebuild(self, store: Store, encoder: Encoder, files: Sequence[Path]) -> None:
+        """In a draft, which a second run takes up again. The index stays as it was until the draft is whole."""
+        known, draft = store.stamps().keys(), Store(store.folder / _DRAFT)
+        elsewhere = (Path(path) for path in known if os.path.isfile(path))  # noqa: PTH113
+        files = list(dict.fromkeys([*files, *(file for file in elsewhere if file.suffix.lower() in encoder.suffixes)]))
+        if not draft.is_whole_for(encoder.record):
+            shutil.rmtree(draft.folder, ignore_errors=True)
+            draft.create(encoder.record)
+        self.bring_up_to_date(draft, encoder, files)
+        draft.remove(draft.stamps().keys() - set(map(str, files)))
+        self.update.removed = 0
+        if len(draft):
+            self.update.removed = len(known - draft.stamps().keys())
+            store.adopt(draft)
+        shutil.rmtree(draft.folder)
 
-def _stamp(file: Path) -> Stamp:
-    status = file.stat()
-    if not stat.S_ISREG(status.st_mode):
-        raise InputError("not a regular file")
-    return Stamp(status.st_size, status.st_mtime_ns)
+    def _is_deleted(self, path: str) -> bool:
+        return path.startswith(self._folders) and is_gone(path)
 
-
-def _is_unchanged(file: Path, known: Stamp | None) -> bool:
-    try:
-        return known is not None and _stamp(file) == known
-    except (OSError, InputError):
-        return False
-
-
-def _is_gone(path: str) -> bool:
-    try:
-        Path(path).stat()
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, SketchySceneError):
-        return str(error)
-    if isinstance(error, OSError):
-        return f"cannot be read ({error.strerror})"
-    return f"unexpected {type(error).__name__}: {error}"
-
-
-def _add(files: Sequence[Path], encoder: Encoder, store: Store, update: Update, twins: set[str]) -> Iterator[Path]:
-    """Encode and save the files, yielding each when it is done. The next batch is read meanwhile."""
-
-    def read(file: Path) -> _Read | None:
+    def _add(self, files: Sequence[Path], encoder: Encoder, store: Store, twins: set[str]) -> Iterator[Path]:
+        """Encode and save the files, yielding each when it is done. The next batch is read meanwhile."""
+        pool, read = ThreadPoolExecutor(self._threads), partial(self._read, encoder, store)
         try:
-            stamp = _stamp(file)  # before reading, in case the file changes during it
-            if stamp.size > MAX_FILE_BYTES:
-                raise LimitError(f"over the limit of {MAX_FILE_BYTES // 10**6:,} MB")
-            data = file.read_bytes()
+            upcoming = pool.map(read, files[:BATCH])
+            for start in range(0, len(files), BATCH):
+                current, upcoming = upcoming, pool.map(read, files[start + BATCH : start + 2 * BATCH])
+                batch = [file for file in current if file is not None]
+                store.put(_encoded(batch, encoder), encoder.record)
+                twins.update(str(file.twin) for file in batch if file.twin)
+                self.update.reused += sum(file.twin is not None for file in batch)
+                self.update.encoded += sum(file.twin is None for file in batch)
+                yield from files[start : start + BATCH]
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _read(self, encoder: Encoder, store: Store, file: Path) -> _Read | None:
+        try:
+            stamp, digest, data = content_of(file)
         except (OSError, InputError) as error:
-            update.skipped[file] = _reason(error)
+            self.update.skipped[file] = reason_for(error)
             return None
-        digest = hashlib.sha256(data).digest()[:16]
         if known := store.with_content(digest, encoder.record):
             return _Read(file, stamp, digest, known[1], known[0])
         try:
             return _Read(file, stamp, digest, encoder.prepare(data), None)
         except Exception as error:  # even if the fault is ours, the other files should not pay for it
-            update.skipped[file] = _reason(error)
+            if file in self._roots or store.holds(file) or not is_other_data(file):
+                self.update.skipped[file] = reason_for(error)
             return None
-
-    pool = ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS))
-    try:
-        upcoming = pool.map(read, files[:BATCH])
-        for start in range(0, len(files), BATCH):
-            current, upcoming = upcoming, pool.map(read, files[start + BATCH : start + 2 * BATCH])
-            batch = [file for file in current if file is not None]
-            store.put(_encoded(batch, encoder), encoder.record)
-            twins.update(str(file.twin) for file in batch if file.twin)
-            update.reused += sum(file.twin is not None for file in batch)
-            update.encoded += sum(file.twin is None for file in batch)
-            yield from files[start : start + BATCH]
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _encoded(batch: Sequence[_Read], encoder: Encoder) -> list[Entry]:

@@ -8,7 +8,7 @@ import numpy as np
 from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.formats.read import Source, read_sketch
-from sketchyscene.retrieval.choose import load_encoder
+from sketchyscene.retrieval.choose import fitted_to, load_encoder
 from sketchyscene.retrieval.encoder import Encoder, EncoderRecord, Vectors
 from sketchyscene.retrieval.store import Hit, Store
 
@@ -39,12 +39,11 @@ class Index:
         return self._store.holds(Path(file).parent.resolve() / Path(file).name)
 
     def encoder(self) -> Encoder:
-        """The encoder that made it, loaded."""
+        """The encoder that gives its vectors, loaded."""
         file = self.record.file
         if file and not Path(file).is_file():
             raise InputError(f"{self.folder}: its model {file} is gone; run `sketchyscene index` with `--encoder FILE`")
-        encoder = load_encoder(Path(file) if file else self.record.kind)
-        if not encoder.record.matches(self.record):
+        if (encoder := fitted_to(self.record, load_encoder(self.record.name))) is None:
             raise InputError(f"{self.folder}: made with another version of its model; run `sketchyscene index` again")
         return encoder
 
@@ -56,6 +55,8 @@ class Index:
 
     def search(self, sketch: Source, *, words: str = "", top: int = 10, page: int | None = None) -> list[Hit]:
         """The pictures most like a sketch, best first. See `sketchyscene.search`."""
+        if self._store.encoder() != self.record:  # rebuilt since it was opened
+            return Index(self.folder).search(sketch, words=words, top=top, page=page)
         return self.rank(self.encode(sketch, words=words, page=page), top)
 
     def encode(self, sketch: Source, *, words: str = "", page: int | None = None) -> Vectors:

@@ -5,11 +5,12 @@ to it. So a kill at any moment leaves a whole index, short of the last batch.
 """
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ import numpy as np
 from sketchyscene.core.errors import InputError
 from sketchyscene.formats.records import Record, parse_record
 from sketchyscene.retrieval.encoder import EncoderRecord, Vectors
+from sketchyscene.retrieval.files import Stamp
 
 VERSION = 1
 CATALOGUE, VECTORS = "catalogue.sqlite", "vectors.bin"
@@ -33,18 +35,12 @@ _TABLES = (
     "CREATE INDEX IF NOT EXISTS by_path ON pictures (path)",
     "CREATE INDEX IF NOT EXISTS by_digest ON pictures (digest)",
 )
+_ADD_PICTURE = "INSERT INTO pictures VALUES (?, ?, ?, ?, ?, ?)"
 
 
 class Header(Record):
     version: int = VERSION
     encoder: EncoderRecord
-
-
-class Stamp(NamedTuple):
-    """What tells, without reading a file, that it has not changed."""
-
-    size: int
-    modified: int
 
 
 class Entry(NamedTuple):
@@ -87,16 +83,45 @@ class Store:
             has_tables = catalogue.execute("SELECT 1 FROM sqlite_master").fetchone()
             return self._encoder(catalogue) if has_tables else None
 
-    def reset(self, encoder: EncoderRecord) -> None:
-        """Begin an empty index, in place of any that is here."""
+    def is_whole_for(self, encoder: EncoderRecord) -> bool:
+        """Whether there is a sound index here, with vectors of this encoder."""
+        try:
+            with self._transaction(encoder) as catalogue:
+                self._mapped(catalogue, encoder)
+        except InputError:
+            return False
+        return True
+
+    def create(self, encoder: EncoderRecord) -> None:
+        """Begin an empty index."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder / CATALOGUE).touch()
+        for name in (CATALOGUE, VECTORS):
+            (self.folder / name).touch()
         with self._transaction(write=True) as catalogue:
-            for statement in (*_TABLES, "DELETE FROM header", "DELETE FROM pictures", "DELETE FROM free"):
+            for statement in _TABLES:
                 catalogue.execute(statement)
-            catalogue.execute("INSERT INTO header VALUES (?)", [Header(encoder=encoder).model_dump_json()])
-        with self._transaction(write=True) as catalogue, (self.folder / VECTORS).open("ab") as file:
-            file.truncate(_row_count(catalogue) * _row_type(encoder).itemsize)
+            query = "INSERT INTO header SELECT ? WHERE NOT EXISTS (SELECT 1 FROM header)"
+            catalogue.execute(query, [Header(encoder=encoder).model_dump_json()])
+
+    def adopt(self, other: "Store") -> None:
+        """Become a copy of another index. A kill leaves this one as it was, or as it should be."""
+        path = self.folder / VECTORS
+        path.touch()
+        # The vectors go first beyond all that is in use, and then again to the start, which that has freed.
+        with other._transaction() as source, (other.folder / VECTORS).open("rb") as vectors, path.open("r+b") as file:
+            encoder = other._encoder(source)
+            row_size = _row_type(encoder).itemsize
+            for at_start in (False, True):
+                with self._transaction(write=True) as catalogue:
+                    in_use = _row_count(catalogue) * _row_type(self._encoder(catalogue)).itemsize
+                    first = 0 if at_start else max(in_use // row_size + 1, _row_count(source))
+                    vectors.seek(0)
+                    file.seek(first * row_size)
+                    shutil.copyfileobj(vectors, file)
+                    _sync(file)
+                    _copy_catalogue(source, catalogue, first)
+        with self._transaction(encoder, write=True) as catalogue:
+            os.truncate(path, _row_count(catalogue) * row_size)
 
     def rename_encoder(self, encoder: EncoderRecord) -> None:
         """Note that the same model now lies elsewhere."""
@@ -111,6 +136,11 @@ class Store:
         with self._transaction() as catalogue:
             rows = catalogue.execute("SELECT path, size, modified FROM pictures WHERE page < 2")
             return {os.fsdecode(path): Stamp(size, modified) for path, size, modified in rows}
+
+    def digest_of(self, path: str) -> bytes:
+        with self._transaction() as catalogue:
+            query = "SELECT digest FROM pictures WHERE path = ?"
+            return bytes(catalogue.execute(query, [os.fsencode(path)]).fetchone()[0])
 
     def holds(self, path: Path) -> bool:
         with self._transaction() as catalogue:
@@ -140,10 +170,8 @@ class Store:
                     row = next(rows)
                     file.seek(row * stored.nbytes)
                     file.write(stored.tobytes())
-                    values = (row, os.fsencode(path), page, *stamp, digest)
-                    catalogue.execute("INSERT INTO pictures VALUES (?, ?, ?, ?, ?, ?)", values)
-            file.flush()
-            os.fsync(file.fileno())
+                    catalogue.execute(_ADD_PICTURE, (row, os.fsencode(path), page, *stamp, digest))
+            _sync(file)
 
     def remove(self, paths: Iterable[str | Path]) -> None:
         with self._transaction(write=True) as catalogue:
@@ -192,7 +220,9 @@ class Store:
             yield catalogue
             catalogue.execute("COMMIT")
         except sqlite3.Error as error:
-            raise InputError(f"{self.folder}: the index cannot be used ({error})") from error
+            raise InputError(
+                f"{self.folder}: the index cannot be {'written' if write else 'used'} ({error})"
+            ) from error
         finally:
             if catalogue:
                 catalogue.close()
@@ -201,6 +231,21 @@ class Store:
 def _row_count(catalogue: sqlite3.Connection) -> int:
     ends = (catalogue.execute(f"SELECT max(row) + 1 FROM {table}").fetchone()[0] for table in ("pictures", "free"))
     return int(max(end or 0 for end in ends))
+
+
+def _copy_catalogue(source: sqlite3.Connection, target: sqlite3.Connection, first_row: int) -> None:
+    for table in ("header", "pictures", "free"):
+        target.execute(f"DELETE FROM {table}")
+    target.execute("INSERT INTO header VALUES (?)", source.execute("SELECT json FROM header").fetchone())
+    pictures = source.execute("SELECT row + ?, path, page, size, modified, digest FROM pictures", [first_row])
+    target.executemany(_ADD_PICTURE, pictures)
+    for rows in (zip(range(first_row)), source.execute("SELECT row + ? FROM free", [first_row])):
+        target.executemany("INSERT INTO free VALUES (?)", rows)
+
+
+def _sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
 
 
 def _forget(catalogue: sqlite3.Connection, paths: Iterable[str | Path]) -> None:
