@@ -88,8 +88,17 @@ def test_every_layered_form_carries_the_scenes_credit(tmp_path):
     write_layered_svg(drawn, tmp_path / "a.svg")
     assert ElementTree.parse(tmp_path / "a.svg").findtext("{*}desc") == credit
     assert Image.open(*write_cutouts(drawn, tmp_path)).info["Comment"] == credit
+    write_coco(drawn, tmp_path / "a.json", "a.png", ["c\0t"])
+    assert COCO(tmp_path / "a.json").dataset["info"]["contributor"] == credit
     write_picture(tmp_path / "a.pdf", drawn.sketch.ink, credit)
     assert pypdfium2.PdfDocument(tmp_path / "a.pdf").get_metadata_value("Subject") == credit
+
+
+@pytest.mark.parametrize(("channels", "kind"), [((), "u1"), ((), "u2"), ((3,), "u1"), ((4,), "u1")])
+def test_a_png_keeps_every_value(tmp_path, channels, kind):
+    pixels = np.random.default_rng(0).integers(np.iinfo(kind).max, size=(9, 14, *channels), dtype=kind)[:, ::2]
+    write_picture(tmp_path / "é.png", pixels)
+    assert np.array_equal(Image.open(tmp_path / "é.png"), pixels)
 
 
 def test_an_unknown_suffix_is_refused(tmp_path):

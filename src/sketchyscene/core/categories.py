@@ -7,6 +7,8 @@ def words(text: str) -> tuple[str, ...]:
 
 
 OTHERS = "others"
+PEN_CATEGORIES = ("road", OTHERS)
+"""What the paper's workers drew with a pen, instead of placing a component."""
 
 PAPER_CATEGORIES = words(
     "airplane apple balloon banana basket bee bench bicycle bird bottle bucket bus butterfly car cat chair chicken "

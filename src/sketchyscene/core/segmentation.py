@@ -109,6 +109,11 @@ class Segmentation(Sequence[SketchObject]):
     def height(self) -> int:
         return self.sketch.height
 
+    @property
+    def credit(self) -> str:
+        """For the library drawings in it, which only the rendering of a Scene knows of."""
+        return ""
+
     def __len__(self) -> int:
         return len(self.objects)
 

@@ -44,8 +44,9 @@ def run_lengths(found: SketchObject, width: int, height: int) -> dict[str, Any]:
 def write_coco(result: Segmentation, path: Path, file_name: str, categories: Sequence[str]) -> None:
     """A whole COCO file for one picture. A category's id is its place in `categories`, from 1."""
     ids = {name: number for number, name in enumerate(categories, 1)}
+    info = {"description": "Objects found by sketchyscene"}
     document = {
-        "info": {"description": "Objects found by sketchyscene"},
+        "info": info | {"contributor": result.credit} if result.credit else info,
         "images": [{"id": 1, "file_name": file_name, "width": result.width, "height": result.height}],
         "categories": [{"id": number, "name": name} for name, number in ids.items()],
         "annotations": coco_annotations(result, 1, ids),

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from sketchyscene.core.errors import InputError, check_version
+from sketchyscene.core.errors import InputError, SketchySceneError, check_version
 
 _WAIT_SECONDS = 60
 
@@ -18,6 +18,10 @@ class NotFoundError(InputError):
 
 class ConflictError(InputError):
     """The record has changed since the caller read it."""
+
+
+class StorageError(SketchySceneError):
+    """The file cannot be read or written: the disk is full, or it is locked, read-only or damaged."""
 
 
 class Schema(NamedTuple):
@@ -43,22 +47,27 @@ class Database:
         try:
             with self.transaction(write=create) as tables:
                 _check_or_create(tables, schema, path, create)
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"{path}: cannot be opened as a {schema.kind}: {error}") from None
+        except StorageError as error:
+            raise InputError(f"{path}: cannot be opened as a {schema.kind}: {error.__cause__}") from None
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """All of the block takes effect, or none of it. It is on the disk when the block ends."""
         address = f"{self.path.as_uri()}?mode=rw"
-        with (
-            self._turn,
-            closing(sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)) as tables,
-        ):
-            tables.row_factory = sqlite3.Row
-            tables.execute("PRAGMA synchronous = EXTRA")
-            tables.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield tables
-            tables.execute("COMMIT")
+        try:
+            with (
+                self._turn,
+                closing(sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)) as tables,
+            ):
+                tables.row_factory = sqlite3.Row
+                tables.execute("PRAGMA synchronous = EXTRA")
+                tables.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield tables
+                tables.execute("COMMIT")
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):  # the caller's to handle, and no fault of the file
+            raise
+        except sqlite3.DatabaseError as error:
+            raise StorageError(f"{self.path}: {error}") from error
 
 
 def _check_or_create(tables: sqlite3.Connection, schema: Schema, path: Path, create: bool) -> None:

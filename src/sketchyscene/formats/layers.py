@@ -12,7 +12,6 @@ from sketchyscene.core.errors import LimitError
 from sketchyscene.core.segmentation import Segmentation, SketchObject
 from sketchyscene.formats.atomic import replacing, write_bytes
 from sketchyscene.formats.pictures import write_picture
-from sketchyscene.rendering.render import Rendering
 from sketchyscene.rendering.trace import outlines
 
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
@@ -39,12 +38,8 @@ def write_cutouts(result: Segmentation, folder: Path) -> list[Path]:
     labels = {found.id: re.sub(r"\W+", "-", found.category)[:_LONGEST_FILE_LABEL] for found in result}
     paths = [folder / f"{id:03}-{label}.png" for id, label in labels.items()]
     for path, found in zip(paths, result, strict=True):
-        write_picture(path, cutout(found), _credit(result))
+        write_picture(path, cutout(found), result.credit)
     return paths
-
-
-def _credit(result: Segmentation) -> str:
-    return _printable(result.scene.credit) if isinstance(result, Rendering) else ""
 
 
 def _layer_name(found: SketchObject) -> str:
@@ -61,8 +56,8 @@ def write_layered_svg(result: Segmentation, path: Path) -> None:
     register_namespace("inkscape", _INKSCAPE)
     size = {"width": str(result.width), "height": str(result.height), "viewBox": f"0 0 {result.width} {result.height}"}
     root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **size})
-    if credit := _credit(result):
-        SubElement(root, "desc").text = credit
+    if result.credit:
+        SubElement(root, "desc").text = _printable(result.credit)
     # An outline runs through the middles of the edge pixels, so a stroke of 1 gives the other half back.
     style = {"fill-rule": "evenodd", "stroke": "#000", "stroke-linejoin": "round", "stroke-linecap": "round"}
     for found in result:
@@ -89,8 +84,8 @@ def write_psd(result: Segmentation, path: Path) -> None:
         document.create_pixel_layer(cutout(found), name=_layer_name(found), top=found.box.y0, left=found.box.x0)
     # `document.save` would composite the layers for the preview, which takes many times as long as this.
     file = document.low_level
-    if credit := _credit(result):
-        notice = _XMP_RIGHTS.format(escape(credit)).encode()
+    if result.credit:
+        notice = _XMP_RIGHTS.format(escape(_printable(result.credit))).encode()
         file.image_resources[Resource.XMP_METADATA] = ImageResource(key=Resource.XMP_METADATA, data=notice)
     file.image_data.compression = Compression.RLE
     file.image_data.set_data([np.where(result.sketch.ink, np.uint8(0), np.uint8(255)).tobytes()] * 3, file.header)

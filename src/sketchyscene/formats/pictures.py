@@ -9,12 +9,13 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from sketchyscene.core.errors import InputError, LimitError, require
 from sketchyscene.core.geometry import Indices, Pixels
-from sketchyscene.formats.atomic import replacing
+from sketchyscene.formats.atomic import replacing, write_bytes
 
 MAX_PIXELS = 150_000_000
 MAX_SIDE = 32_000
@@ -32,6 +33,7 @@ _SAVE_OPTIONS: dict[str, dict[str, Any]] = {
     ".jpeg": {"quality": 92},
     ".webp": {"quality": 92},
 }
+_TO_OPENCV = {"L": None, "I;16": None, "RGB": cv2.COLOR_RGB2BGR, "RGBA": cv2.COLOR_RGBA2BGRA}
 
 _warning_filters = threading.Lock()  # all threads share them
 
@@ -173,6 +175,11 @@ def write_picture(path: Path, picture: Image.Image | np.ndarray, credit: str = "
     image = credited(Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture, credit)
     check_picture_path(path, transparent=image.has_transparency_data)
     suffix = path.suffix.lower()
+    if suffix == ".png" and image.mode in _TO_OPENCV and not image.info:
+        # OpenCV writes no metadata, but is twice as fast: Pillow tries every filter on each row.
+        pixels, order = np.asarray(picture), _TO_OPENCV[image.mode]
+        write_bytes(path, cv2.imencode(".png", pixels if order is None else cv2.cvtColor(pixels, order))[1].tobytes())
+        return
     with replacing(path) as draft:
         image.save(draft, **_SAVE_OPTIONS.get(suffix, {}), **_credit_options(image, suffix))
 

@@ -46,7 +46,7 @@ def place_labels(objects: Sequence[SketchObject], owners: Indices, scale: float)
     labels: list[Label] = []
     # Small objects have the fewest good places, so they choose first.
     for found in sorted(objects, key=lambda found: found.area)[-MAX_LABELS:]:
-        text, box = found.category + "?" * found.unsure, found.box.scaled(scale)
+        text, box = f"#{found.id} {found.category}{'?' * found.unsure}", found.box.scaled(scale)
         window = owners[box.slices]
         pixels = np.flatnonzero(window == found.id)
         y, x = np.divmod(pixels[:: len(pixels) // _POINTS_PER_OBJECT + 1], window.shape[1])

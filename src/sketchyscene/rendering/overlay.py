@@ -1,4 +1,4 @@
-"""A result as a picture: each object in a colour of its own, with its name beside it."""
+"""A result as a picture: each object in a colour of its own, with its id and name beside it."""
 
 import cv2
 import numpy as np

@@ -51,6 +51,10 @@ class Rendering(Segmentation):
             for order, (item, pixels) in enumerate(zip(scene, placed, strict=True))
         )
 
+    @property
+    def credit(self) -> str:
+        return self.scene.credit
+
     def unhidden_mask(self, item_id: int) -> Mask:
         """An item's ink at the page's size, as if nothing hid it."""
         placed = self.layers[self.scene.layer(item_id)].placed
