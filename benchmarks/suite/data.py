@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable
 from dataclasses import replace
 
-import httpx
+import httpx2
 import scipy.io
 from PIL import Image
 
@@ -63,7 +63,7 @@ def _finished_campaign(job: Job) -> None:
     review.accept(campaign, [hand_in(desk).id for _ in range(job.count)])
 
 
-def _save_scene(job: Job, client: httpx.Client) -> None:
+def _save_scene(job: Job, client: httpx2.Client) -> None:
     body = f'{{"title": "", "revision": 0, "scene": {job.source.read_text()}}}'
     client.put(f"/api/scenes/{uuid.uuid4().hex}", content=body, headers={"Content-Type": "application/json"})
 

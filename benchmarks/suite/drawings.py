@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import httpx
+import httpx2
 from PIL import Image
 
 import sketchyscene
@@ -67,12 +67,12 @@ def _segment_pages(job: Job) -> None:
         sketchyscene.segment(sketch)
 
 
-def _post_folder(job: Job, client: httpx.Client) -> None:
+def _post_folder(job: Job, client: httpx2.Client) -> None:
     for file in job.source.iterdir():
         client.post("/api/segment", files={"file": file.read_bytes()})
 
 
-def _post_pages(job: Job, client: httpx.Client) -> None:
+def _post_pages(job: Job, client: httpx2.Client) -> None:
     for page in range(1, job.count + 1):
         posting("segment", page=str(page))(job, client)
 
@@ -85,13 +85,13 @@ def _export(job: Job) -> None:
     coco.write_coco(result, job.out / "coco.json", job.source.name, sorted({found.category for found in result}))
 
 
-def _post_exports(job: Job, client: httpx.Client) -> None:
+def _post_exports(job: Job, client: httpx2.Client) -> None:
     scene = posting("to-scene")(job, client).content
     for form in ("layers.psd", "layers.svg", "cutouts.zip", "coco.json"):
         client.post("/api/export", files={"file": scene}, data={"format": form})
 
 
-def _post_booklet(job: Job, client: httpx.Client) -> None:
+def _post_booklet(job: Job, client: httpx2.Client) -> None:
     client.post("/api/booklet", files=[("files", (file.name, file.read_bytes())) for file in job.source.iterdir()])
 
 

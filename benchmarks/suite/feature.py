@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import httpx
+import httpx2
 
 GROWTH = 10
 
@@ -51,16 +51,16 @@ class Feature:
     suffix: str = ""
     python: Callable[[Job], object] | None = None
     command: str | None = None
-    http: Callable[[Job, httpx.Client], object] | None = None
+    http: Callable[[Job, httpx2.Client], object] | None = None
     studio: str = ""
     needs: tuple[str, ...] = ()
     slow: bool = False
 
 
-def posting(route: str, **fields: str) -> Callable[[Job, httpx.Client], object]:
+def posting(route: str, **fields: str) -> Callable[[Job, httpx2.Client], object]:
     """Upload the job's file. Fields may have a Job's in braces."""
 
-    def post(job: Job, client: httpx.Client) -> object:
+    def post(job: Job, client: httpx2.Client) -> object:
         data = {name: value.format(**vars(job)) for name, value in fields.items()}
         return client.post(f"/api/{route}", files={"file": job.source.read_bytes()}, data=data)
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
 
-import httpx
+import httpx2
 
 from benchmarks.suite.feature import GROWTH, Feature, Job
 from benchmarks.suite.features import FEATURES
@@ -151,13 +151,13 @@ def _over_http(feature: Feature, jobs: Jobs) -> Iterator[Cost]:
     for group in [[jobs.small], [jobs.large]] if feature.studio else [[jobs.small, jobs.large]]:
         with (
             Server(_afresh(group[0]).out, *group[0].words(feature.studio)) as server,
-            httpx.Client(base_url=server.url, timeout=None, event_hooks={"response": [_insist]}) as client,
+            httpx2.Client(base_url=server.url, timeout=None, event_hooks={"response": [_insist]}) as client,
         ):
             feature.http(jobs.warm_up, client)
             for job in group:
                 yield _cost(lambda job, client=client: feature.http(job, client), job, server._process.pid)
 
 
-def _insist(reply: httpx.Response) -> None:
+def _insist(reply: httpx2.Response) -> None:
     if reply.is_error:
         raise RuntimeError(f"{reply.url}: {reply.read().decode()}")

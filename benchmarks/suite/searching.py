@@ -4,18 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import httpx
+import httpx2
 
 import sketchyscene
+from benchmarks.search_speed import fill
 from benchmarks.suite import inputs
 from benchmarks.suite.drawings import NETWORK
 from benchmarks.suite.feature import Feature, Floor, Job, posting
 from sketchyscene.retrieval.choose import load_encoder
 
+PHOTO_MODULES = "torch", "tokenizers"
+
 
 def _index_and_query(kind: str, job: Job) -> None:
-    from benchmarks.search_speed import fill
-
     fill(job.source / "index", kind, job.count)
     inputs.page_picture(_query(replace(job, count=1)))
 
@@ -30,7 +31,7 @@ def _encoding_query(job: Job) -> Callable[[], object]:
     return encode
 
 
-def _post_query(job: Job, client: httpx.Client) -> object:
+def _post_query(job: Job, client: httpx2.Client) -> object:
     return posting("search")(_query(job), client)
 
 
@@ -72,6 +73,6 @@ def _search(kind: str, small: int, needs: tuple[str, ...] = ()) -> Feature:
 FEATURES = [
     _index("drawings", 5, inputs.drawings, NETWORK),
     _search("drawings", 2_000),
-    _index("photos", 3, inputs.colour_pictures, Floor("the networks alone", _photo_networks), ("transformers",)),
-    _search("photos", 2_000, ("transformers",)),
+    _index("photos", 3, inputs.colour_pictures, Floor("the networks alone", _photo_networks), PHOTO_MODULES),
+    _search("photos", 2_000, PHOTO_MODULES),
 ]

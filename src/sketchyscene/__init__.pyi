@@ -42,6 +42,7 @@ from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.retrieval import evaluate_pairs as evaluate_pairs
 from .formats.read import read_sketch as read_sketch
 from .formats.read import read_sketches as read_sketches
+from .formats.result import load_result as load_result
 from .formats.scene import load_scene as load_scene
 from .formats.scene import save_scene as save_scene
 from .inference.segmenter import Segmenter as Segmenter
