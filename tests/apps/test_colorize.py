@@ -53,6 +53,29 @@ def test_a_person_has_skin_and_clothes():
     assert tuple(picture[80, 300]) in {named(name) for name in ("peach", "ochre", "umber")}
 
 
+def test_arms_are_bare_below_short_sleeves():
+    body = [ring(300, 80, 30), frame(265, 111, 335, 220), frame(265, 220, 297, 330), frame(303, 220, 335, 330)]
+    arms = [frame(x, top, x + 25, foot) for x in (240, 335) for top, foot in ((111, 140), (140, 225))]
+    picture = flat(to_scene(drawn(("people", body + arms))), "the girl wears a red shirt")
+    assert [tuple(picture[at]) for at in ((125, 252), (180, 252), (180, 347))] == [
+        named("red"),
+        *[tuple(picture[80, 300])] * 2,
+    ]
+
+
+@pytest.mark.parametrize(
+    "trunk",
+    [
+        [[(288, 185), (285, 290), (250, 325), (225, 330)], [(312, 185), (315, 290), (350, 325), (375, 330)]],
+        [[(255, 168), (250, 330), (350, 330), (345, 168)]],
+    ],
+    ids=["open, with splayed roots", "stout"],
+)
+def test_a_trunk_is_brown(trunk):
+    picture = flat(to_scene(drawn(("tree", [ring(300, 110, 76), *trunk]))))
+    assert (tuple(picture[270, 300]), strongest(picture[110, 300])) == (named("brown"), "g")
+
+
 @pytest.mark.parametrize("style", get_args(Style))
 def test_paint_lies_under_the_lines_with_no_leak_or_halo(style):
     picture = np.asarray(colorize(SCENE, style=style, background="none"))

@@ -14,7 +14,7 @@ def grid_of_dots(count, size):
     instances = np.zeros(size, np.uint16)
     places = np.random.default_rng(0).choice(instances.size, count, replace=False)
     instances.ravel()[places] = np.arange(1, count + 1)
-    return Segmentation(Sketch(instances > 0), instances, dict.fromkeys(range(count + 1), Naming("street lamp")))
+    return Segmentation(Sketch(instances > 0), instances, dict.fromkeys(range(count + 1), Naming("bicycle")))
 
 
 def test_each_objects_ink_has_its_own_colour():

@@ -69,6 +69,21 @@ def test_a_coloured_area_counts_by_its_outline():
     assert all(ink[row].any() for row in range(82, 319))
 
 
+@pytest.mark.parametrize("crayon", [(220, 50, 60), (250, 235, 40), (70, 170, 70), (60, 110, 210)])
+def test_a_crayons_streaks_are_no_lines(crayon):
+    pressure = cv2.resize(np.random.default_rng(0).uniform(0.45, 1, (8, 90)), (WIDTH, HEIGHT))[..., None]
+    pixels = np.array(picture())
+    wall = np.s_[352:549, 72:299]
+    pixels[wall] = (pixels * (1 - pressure * (1 - np.divide(crayon, 255))))[wall]
+    assert_same_ink(read_sketch(scanned(pixels)).ink)
+
+
+def test_close_lines_of_a_coloured_pen_stay_lines():
+    ink = INK.copy()
+    ink[360:540, 80:290] |= np.arange(210) % 8 < 2
+    assert_same_ink(read_sketch(scanned(picture((30, 45, 160), ink=ink))).ink, ink)
+
+
 def test_a_painted_wall_is_not_taken_for_the_sheet():
     pixels = np.array(picture(paper=(238, 236, 230)))
     pixels[300:560, 40:340] = (200, 60, 50)

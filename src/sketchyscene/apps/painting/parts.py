@@ -5,10 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from sketchyscene.apps.painting.regions import Regions
+from sketchyscene.apps.shapes.lines import runs_of
 from sketchyscene.core.geometry import Indices, Mask
 
 _EYE = 0.012
 """The largest share of an object that is taken for an eye."""
+_LIMB = 1.7
+"""The least slenderness of an arm."""
 
 
 def _details(regions: Regions) -> Mask:
@@ -66,7 +69,8 @@ def _person(regions: Regions) -> Indices:
     if face:
         beside = np.abs(regions.cx - regions.cx[face]) < 0.8 * regions.width[face]
         features = regions.inside(face) & regions.inner
-        layers += [(head & (regions.share > 0.03), shirt), (hands, skin), (head & beside, hair)]
+        layers += [(head & (regions.share > 0.03), shirt), (hands | _arms(regions, neck, waist), skin)]
+        layers += [(head & beside, hair)]
         # If the hair was taken for the face, the true face is below it and still too high to be a shirt.
         layers += [(beside & ~head & (regions.cy < 0.27) & (regions.y1 < 0.38), skin)]
         long_hair = beside & ~head & (regions.y0 < regions.cy[face]) & (regions.share < 0.15)
@@ -83,6 +87,15 @@ def _person(regions: Regions) -> Indices:
     return parts
 
 
+def _arms(regions: Regions, neck: float, waist: float) -> Mask:
+    """Slender regions to the side of the chest. A short sleeve is too stubby to be one."""
+    chest = regions.best(regions.real & (regions.cy > neck) & (regions.cy < waist), regions.share)
+    aside = (regions.cx < regions.x0[chest]) | (regions.cx > regions.x1[chest])
+    aside &= np.abs(regions.cx - regions.cx @ regions.share) > 0.2  # not the other half of a jacket
+    limbs = regions.outer & aside & (regions.y0 < waist - 0.05) & (regions.y1 < 0.85) & (regions.share < 0.12)
+    return limbs & (regions.slenderness() > _LIMB) if chest and limbs.any() else regions.only(0)
+
+
 def _waist(regions: Regions) -> float | None:
     """The level at which a wide top narrows to a stem, if it does."""
     rows = regions.rows
@@ -92,7 +105,7 @@ def _waist(regions: Regions) -> float | None:
     if not narrow.any():
         return None
     # The tiers of a fir narrow too, but the stem is the longest stretch that does.
-    stretches = np.flatnonzero(np.diff(narrow, prepend=False, append=False)).reshape(-1, 2)
+    stretches = runs_of(narrow)
     start, stop = stretches[np.diff(stretches).argmax()]
     stem = rows[start:stop]
     return float(start + np.argmax(stem <= 1.35 * np.median(stem))) / len(rows)
@@ -102,10 +115,12 @@ def _tree(regions: Regions) -> Indices:
     fruit = regions.inner & _compact(regions, 1.4) & (regions.solidity > 0.68) & (regions.share > 0.004)
     fruit &= regions.share < 0.04
     waist = _waist(regions)
-    if waist is None:
-        return regions.painted((fruit, 2))
+    if waist is None:  # a stout trunk shows only by the line above it
+        stout = (regions.y0 > 0.3) & (regions.y1 > 0.9) & (regions.aspect < 0.7) & (regions.share > 0.1)
+        return regions.painted((fruit, 2), (stout, 1))
     reaches_down = regions.y1 > waist + 0.4 * (1 - waist)
     trunk = (regions.share_below(waist) > 0.5) | (reaches_down & (regions.share < 0.4) & (regions.width < 0.55))
+    trunk &= (regions.y0 > 0.1) | (regions.share < 0.6)  # not a crown and trunk in one outline
     parts = regions.painted((fruit, 2), (trunk, 1))
     for region in np.flatnonzero(reaches_down & ~trunk).tolist():
         regions.cut(parts, region, waist, 1, 1)

@@ -69,6 +69,12 @@ class Regions:
         """The number of separate marks that lie in a region, as eyes do in a face."""
         return len(contours(self._paper & (self.labels == region), cv2.RETR_LIST)) - 1
 
+    def slenderness(self) -> Points:
+        """Each region's area over the square of its greatest thickness: 1 for a square, and 5 for five in a row."""
+        labels, deepest = self.labels[self._paper], np.ones(len(self), np.float32)
+        np.maximum.at(deepest, labels, depth_in(self._paper)[self._paper])
+        return np.bincount(labels, minlength=len(self)) / (2 * deepest) ** 2
+
     def share_below(self, level: float) -> Points:
         """How much of each region is below a share of the height."""
         row = round(level * len(self.rows))

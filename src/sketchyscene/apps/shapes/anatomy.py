@@ -3,6 +3,7 @@
 import numpy as np
 
 from sketchyscene.apps.kinds import family, standard
+from sketchyscene.apps.shapes.lines import runs_of
 from sketchyscene.components.library import default_library
 from sketchyscene.core.drawing import Strokes
 from sketchyscene.core.geometry import Mask, Points
@@ -50,5 +51,5 @@ def legs(silhouette: Mask) -> Points:
     """How far across each leg is, from 0 to 1, at the level near the ground where the most are apart."""
     height, width = silhouette.shape
     rows = (silhouette[min(round(level * height), height - 1)] for level in _LEG_LEVELS)
-    runs = max((np.flatnonzero(np.diff(row, prepend=False, append=False)).reshape(-1, 2) for row in rows), key=len)
+    runs = max(map(runs_of, rows), key=len)
     return np.asarray(runs.mean(axis=1) / width)

@@ -55,6 +55,11 @@ def depth_in(mask: Mask) -> Points:
     return distance_to(np.pad(~mask, 1, constant_values=True))[1:-1, 1:-1]
 
 
+def runs_of(row: Mask) -> Indices:
+    """(n, 2): where each stretch of true values starts and stops."""
+    return np.flatnonzero(np.diff(row, prepend=False, append=False)).reshape(-1, 2)
+
+
 def line_width(ink: Mask) -> float:
     """The usual width of the lines. Solid patches, such as eyes and tyres, hardly count."""
     runs = []

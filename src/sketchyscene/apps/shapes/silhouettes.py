@@ -12,7 +12,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from sketchyscene.apps.kinds import by_name, look_up, standard
-from sketchyscene.apps.shapes.lines import Ends, contours, facing_pairs, filled, loose_ends
+from sketchyscene.apps.shapes.lines import Ends, contours, facing_pairs, filled, loose_ends, runs_of
 from sketchyscene.core.geometry import Indices, Mask, Points
 from sketchyscene.rendering.trace import enclosed
 
@@ -42,6 +42,8 @@ _STRAIGHT = 0.93
 """The cosine within which two ends continue one line behind another object."""
 _WIDEST_BLUNT_GAP = 0.15
 _WIDEST_KERNEL = 41
+_SHORTEST_TRUNK, _WIDEST_TRUNK = 0.12, 0.75
+"""As shares of a tree's height, and of its crown's width."""
 
 _STUB = 0.08
 _MAX_PIECES = 48
@@ -69,7 +71,26 @@ def silhouette(ink: Mask, category: str, pen: float, hiding: Mask | None = None,
         area, _ = _shut(ink, _LOOSE, pen, hiding, rim)
     if is_solid(category) and is_bare(ink, area):
         area = _sealed(area, min(round(_WIDEST_BLUNT_GAP * min(ink.shape)), _WIDEST_KERNEL))
-    return area
+    return _with_trunk(area, pen) if standard(category) == "tree" else area
+
+
+def _with_trunk(area: Mask, pen: float) -> Mask:
+    """With the space between the two bare sides of a trunk. Roots splay, so their ends shut no bay."""
+    runs = np.count_nonzero(np.diff(area, axis=1, prepend=False, append=False), axis=1) // 2
+    left, right = area.argmax(axis=1), area.shape[1] - area[:, ::-1].argmax(axis=1)
+    widths = np.count_nonzero(area, axis=1)
+    is_open = (runs == 2) & (2 * widths < right - left) & (np.arange(len(area)) > widths.argmax())
+    if not is_open.any():
+        return area
+    stretches = runs_of(is_open)
+    top, foot = stretches[np.diff(stretches).argmax()]
+    is_stout = np.median((right - left)[top:foot]) > _WIDEST_TRUNK * widths.max()
+    has_inside = np.quantile(widths[top:foot], 0.25) > 3 * pen + 2  # more than two lines' worth
+    if foot - top < _SHORTEST_TRUNK * np.count_nonzero(runs) or is_stout or has_inside:
+        return area
+    across, whole = np.arange(area.shape[1]), area.copy()
+    whole[top:foot] = (across >= left[top:foot, None]) & (across < right[top:foot, None])
+    return filled(contours(whole), area.shape)
 
 
 def _sealed(area: Mask, gap: int) -> Mask:

@@ -30,6 +30,11 @@ def brightest(pixels: Pixels) -> Pixels:
     return pixels if pixels.ndim == 2 else np.asarray(reduce(cv2.max, cv2.split(pixels)))
 
 
+def darkest(pixels: Pixels) -> Pixels:
+    """The lowest of each pixel's channels."""
+    return pixels if pixels.ndim == 2 else np.asarray(reduce(cv2.min, cv2.split(pixels)))
+
+
 def morphed(pixels: Pixels, operation: int, width: int, height: int | None = None) -> Pixels:
     """An OpenCV morphology with a rectangle, made odd so that nothing shifts."""
     return np.asarray(cv2.morphologyEx(pixels, operation, np.ones(((height or width) | 1, width | 1), np.uint8)))

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from sketchyscene.core.geometry import Pixels, pieces_of
+from sketchyscene.formats.ink.fills import without_streaks
 from sketchyscene.formats.ink.filters import border, brightest, morphed, quantiles, resized, shrunk
 from sketchyscene.formats.ink.ruling import without_ruling
 
@@ -35,6 +36,7 @@ def mark_strength(pixels: Pixels, sheet: Pixels | None, flat: bool) -> Pixels:
     for area in (_solid_black(pixels, ground, flat), _outlines_of_areas(ground, flat)):
         if area is not None:
             strength = np.maximum(strength, resized(area, strength.shape))
+    strength = without_streaks(strength, coarse, sheet)
     return strength if sheet is None else strength & sheet
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchyscene.core.geometry import Pixels, Points
 from sketchyscene.core.sketch import Page
-from sketchyscene.formats.ink.filters import border, brightest, morphed
+from sketchyscene.formats.ink.filters import border, brightest, darkest, morphed
 
 _SMALLEST_SHEET = 0.12
 """As a share of the picture."""
@@ -75,10 +75,10 @@ def find_sheet(overview: Pixels, flat: bool) -> Sheet | None:
 def _candidates(blank: Pixels) -> Iterator[np.ndarray]:
     """Convex outlines of large regions, cut out in several ways, since no one way suits every table."""
     channels = np.atleast_3d(blank)
-    light, darkest = brightest(blank), 255 - brightest(255 - blank)
-    whiteness = cv2.divide(darkest, light, scale=255)
+    light, dark = brightest(blank), darkest(blank)
+    whiteness = cv2.divide(dark, light, scale=255)
     steps = cv2.divide(brightest(morphed(blank, cv2.MORPH_GRADIENT, 3)), np.maximum(light, 50), scale=255)
-    tones = (darkest, whiteness) if channels.shape[2] > 1 else (darkest,)
+    tones = (dark, whiteness) if channels.shape[2] > 1 else (dark,)
     regions = [cv2.threshold(tone, 0, 1, cv2.THRESH_OTSU)[1] for tone in tones]
     regions += [(steps < step).view(np.uint8) for step in (6, 12, 28)]
     height, width = light.shape
