@@ -8,7 +8,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 pytest.importorskip("timm", reason="needs the train extra")
 
-from sketchyscene.core.errors import InputError  # noqa: E402
+from sketchyscene.core.errors import InputError, SketchySceneError  # noqa: E402
 from sketchyscene.core.scene import Scene  # noqa: E402
 from sketchyscene.datasets.sample import Dataset, Entry, Sample  # noqa: E402
 from sketchyscene.evaluation.retrieval import evaluate_pairs  # noqa: E402
@@ -19,6 +19,7 @@ from sketchyscene.training.triplet.data import Pairs, Selection  # noqa: E402
 from sketchyscene.training.triplet.losses import MARGIN, category_loss, triplet_loss  # noqa: E402
 from sketchyscene.training.triplet.pairs import list_examples, semantic_iou  # noqa: E402
 from sketchyscene.training.triplet.train import train_triplet  # noqa: E402
+from tests.disks import full_disk  # noqa: E402
 from tests.retrieval.examples import write_pairs  # noqa: E402
 from tests.scene_examples import put, square  # noqa: E402
 
@@ -34,7 +35,7 @@ def labelled_pairs(folder, count, **photos):
 
 def chosen(source):
     readers = list_examples(source)
-    return Pairs(readers, len(readers), 32, 0.5)
+    return Pairs(readers, 32, 0.5)
 
 
 def test_semantic_iou():
@@ -105,6 +106,34 @@ def test_it_learns_and_plugs_into_an_index(tmp_path):
     assert index(pairs / "photos", opened.folder, encoder=moved).unchanged == 80
     with pytest.raises(InputError, match="no words"):
         search(sketch, opened.folder, words="at night")
+
+
+def test_an_interrupted_run_ends_as_a_whole_one_does(tmp_path):
+    train = partial(train_triplet, labelled_pairs(tmp_path / "pairs", 12), epochs=3, batch=4, **TINY)
+    whole, model = train(tmp_path / "whole.safetensors"), tmp_path / "model.safetensors"
+
+    def interrupt(line):
+        if line.startswith("epoch 2"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(model, report=interrupt)
+    with pytest.raises(InputError, match="exists already"):
+        train(model, seed=1)
+    said = []
+    assert train(model, report=said.append) == whole
+    assert "Going on after epoch 1" in said
+    assert model.read_bytes() == (tmp_path / "whole.safetensors").read_bytes()
+    assert not list(tmp_path.glob("*.checkpoint"))
+
+
+@pytest.mark.parametrize(("room", "error"), [(100_000, SketchySceneError), (500_000, OSError)])
+def test_a_full_disk_leaves_the_earlier_model(tmp_path, room, error):
+    pairs, model = labelled_pairs(tmp_path / "pairs", 9), tmp_path / "model.safetensors"
+    model.write_text("earlier")
+    with pytest.raises(error, match="too large"), full_disk(room):
+        train_triplet(pairs, model, force=True, **TINY)
+    assert sorted(tmp_path.iterdir()) == [model, pairs] and model.read_text() == "earlier"
 
 
 def test_the_command_trains_and_refuses_clearly(command, tmp_path):

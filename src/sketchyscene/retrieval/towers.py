@@ -85,8 +85,8 @@ def _added(tokens: Tensor, change: Tensor, scale: Tensor | None) -> Tensor:
     return tokens + (change if scale is None else change * scale)
 
 
-def _attention(*queries_keys_values: Tensor) -> Tensor:
-    queries, keys, values = (part.unflatten(-1, (-1, _HEAD_WIDTH)).transpose(1, 2) for part in queries_keys_values)
+def _attention(*parts: Tensor) -> Tensor:
+    queries, keys, values = (torch.unflatten(part, -1, (-1, _HEAD_WIDTH)).transpose(1, 2) for part in parts)
     return functional.scaled_dot_product_attention(queries, keys, values).transpose(1, 2).flatten(2)
 
 

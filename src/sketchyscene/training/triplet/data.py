@@ -4,14 +4,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from tempfile import TemporaryFile
-from typing import NamedTuple
+from tempfile import TemporaryFile, gettempdir
+from typing import IO, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from sketchyscene.core.errors import InputError
+from sketchyscene.core.errors import InputError, SketchySceneError, reason_of
 from sketchyscene.retrieval.views import square_picture, square_sketch
 from sketchyscene.training.triplet.pairs import Example, semantic_iou
 
@@ -51,22 +51,21 @@ class Selection:
 
 
 class Pairs:
-    """Those whose semantic IoU is above `min_iou`, or unknown."""
+    """Those whose semantic IoU is above `min_iou`, or unknown. `digest` tells them from any others."""
 
-    def __init__(self, readers: Iterable[Callable[[], Example | None]], count: int, side: int, min_iou: float) -> None:
-        with TemporaryFile() as file:
-            self._pixels = np.memmap(file, np.uint8, "w+", shape=(count, 2, side, side, 3))
+    def __init__(self, readers: Iterable[Callable[[], Example | None]], side: int, min_iou: float) -> None:
         identities: dict[bytes, int] = {}
-        found = []
-        for row, example in enumerate(filter(None, (read() for read in readers))):
-            try:
-                self._pixels[row] = square_sketch(example.ink, side), square_picture(example.picture, side)
-            except InputError as error:
-                raise InputError(f"the picture of pair {example.name}: {error}") from error
-            identity = identities.setdefault(hashlib.sha256(example.picture).digest(), len(identities))
-            found.append(_Described(row, identity, example.drawn, example.listed, example.aligned))
-        if not found:
-            raise InputError("no scene of the train split has a reference picture")
+        found, digest = [], hashlib.sha256()
+        # Written, and only then mapped: writing through a map kills the process when the disk is full.
+        with TemporaryFile(buffering=0) as file:
+            for row, example in enumerate(filter(None, (read() for read in readers))):
+                _append(file, pixels := _pixels_of(example, side))
+                digest.update(pixels)
+                identity = identities.setdefault(hashlib.sha256(example.picture).digest(), len(identities))
+                found.append(_Described(row, identity, example.drawn, example.listed, example.aligned))
+            if not found:
+                raise InputError("no scene of the train split has a reference picture")
+            self._pixels = np.memmap(file, np.uint8, "r", shape=(len(found), 2, side, side, 3))
 
         # Where marks are in use at all, a scene without any has nothing in common with its picture.
         if any(pair.aligned for pair in found):
@@ -77,6 +76,9 @@ class Pairs:
         self.identities = np.array([pair.identity for pair in self._pairs], np.int64)
         counts = Counter(name for pair in self._pairs for name in sorted(pair.drawn | (pair.shown or set())))
         self.categories = tuple(sorted(name for name, _ in counts.most_common(MOST_CATEGORIES)))
+        labels = [(pair.row, sorted(pair.drawn), pair.shown and sorted(pair.shown)) for pair in self._pairs]
+        digest.update(repr(labels).encode())
+        self.digest = digest.hexdigest()
 
     def __len__(self) -> int:
         return len(self._pairs)
@@ -93,3 +95,18 @@ class Pairs:
             torch.tensor(targets),
             torch.tensor([pair.identity for pair in pairs]),
         )
+
+
+def _pixels_of(example: Example, side: int) -> bytes:
+    try:
+        return square_sketch(example.ink, side).tobytes() + square_picture(example.picture, side).tobytes()
+    except InputError as error:
+        raise InputError(f"the picture of pair {example.name}: {error}") from error
+
+
+def _append(file: IO[bytes], data: bytes) -> None:
+    try:
+        while data:
+            data = data[file.write(data) :]
+    except OSError as error:
+        raise SketchySceneError(f"{gettempdir()}: {reason_of(error)}; set TMPDIR to a place with more room") from error

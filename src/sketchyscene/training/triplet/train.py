@@ -1,7 +1,7 @@
 """The training run."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from sketchyscene.retrieval.triplet import Design, TripletNetwork
 from sketchyscene.training.triplet.data import Batch, Pairs, Selection
 from sketchyscene.training.triplet.losses import category_loss, triplet_loss
 from sketchyscene.training.triplet.pairs import list_examples
+from sketchyscene.training.triplet.resume import Checkpoint
 
 FEWEST_PICTURES = 8
 _HELD_OUT, _MOST_HELD_OUT = 0.1, 1_000
@@ -67,10 +68,13 @@ def train_triplet(
     category_weight: float = 1.0,
     min_iou: float = 0.5,
     seed: int = 0,
+    force: bool = False,
     report: Callable[[str], object] = lambda line: None,
     progress: Callable[[Iterable[Any], int], Iterable[Any]] = lambda steps, total: steps,
 ) -> Training:
     """Train the paper's retrieval network, and save its best epoch for `index(..., encoder=out)`.
+
+    Repeating an interrupted call goes on from its last whole epoch.
 
     Args:
         source: A folder of pairs, or a dataset whose train split has reference pictures.
@@ -80,10 +84,14 @@ def train_triplet(
         size: The side of the square that the network sees.
         batch: Pairs in a step. Each picture serves as a negative for the other sketches.
         min_iou: Only pairs whose semantic IoU is above this are used.
+        force: Replace `out`, if it exists and is not this run's own.
     """
     out = Path(out)
     if out.suffix != ".safetensors" or out.is_dir():
         raise InputError(f"{out}: the model must be a .safetensors file")
+    checkpoint = Checkpoint(out)
+    if not checkpoint.path.exists():
+        _check_free(out, force)
     if epochs < 1 or batch < 2 or not learning_rate > 0:
         raise InputError("training needs at least 1 epoch, 2 pairs in a batch, and a learning rate above 0")
     try:
@@ -93,40 +101,54 @@ def train_triplet(
     readers = list_examples(Path(source), Path(labels) if labels else None)
     TripletNetwork(design)  # a wrong backbone or size is refused before the pairs are read
 
-    pairs = Pairs(progress(readers, len(readers)), len(readers), size, min_iou)
-    chosen = pairs.selection
-    unlabelled = f"; {chosen.unlabelled:,} more are kept, as their pictures have no categories" * bool(
-        chosen.unlabelled
-    )
-    report(f"{chosen.passed:,} of {chosen.found:,} pairs have a semantic IoU above {min_iou:g}{unlabelled}")
+    pairs = Pairs(progress(readers, len(readers)), size, min_iou)
+    report(_selection_line(pairs.selection, min_iou))
     random = np.random.default_rng(seed)
     training, held_out = _split(pairs, random)
+    job = repr((pairs.digest, backbone, pretrained, size, epochs, batch, learning_rate, category_weight, seed))
+    if (saved := checkpoint.load(job) if out.exists() else None) is None:
+        _check_free(out, force)
 
     torch.manual_seed(seed)
-    if pretrained:
+    if pretrained := pretrained and not saved:
         report(f"Starting from timm's {backbone}, which is downloaded from Hugging Face unless it is in the cache")
     network = _network(design.model_copy(update={"categories": pairs.categories}), pretrained)
     steps = max(len(training) // batch, 1)
-    trainer = _Trainer(network, learning_rate, category_weight, epochs * steps)
-    history = [Epoch(0, trainer.score(pairs, held_out, batch))]
-    report(str(history[0]))
-    best = None
-    for number in range(1, epochs + 1):
+    trainer = _Trainer(network, random, learning_rate, category_weight, epochs * steps)
+    if saved:
+        trainer.restore(saved)
+        report(f"Going on after epoch {trainer.history[-1].number}")
+    else:
+        trainer.history.append(Epoch(0, trainer.score(pairs, held_out, batch)))
+        report(str(trainer.history[0]))
+    for number in range(len(trainer.history), epochs + 1):
+        checkpoint.save(job, trainer.state())
         batches = np.array_split(random.permutation(training), steps)
         losses = np.mean([trainer.step(pairs.batch(some.tolist())) for some in progress(batches, steps)], axis=0)
         if not np.isfinite(losses).all():
             raise SketchySceneError(f"training diverged in epoch {number}; lower the learning rate")
-        history.append(epoch := Epoch(number, trainer.score(pairs, held_out, batch), *losses.tolist()))
-        report(str(epoch))
-        if best is None or _merit(epoch) >= _merit(best):
-            best = epoch
+        trainer.history.append(epoch := Epoch(number, trainer.score(pairs, held_out, batch), *losses.tolist()))
+        if _best(trainer.history) is epoch:
             network.save(out)
-    assert best is not None
-    return Training(chosen, history, best)
+        report(str(epoch))
+    checkpoint.path.unlink(missing_ok=True)
+    return Training(pairs.selection, trainer.history, _best(trainer.history))
 
 
-def _merit(epoch: Epoch) -> float:
-    return epoch.scores.acc1 + epoch.scores.acc10
+def _check_free(out: Path, force: bool) -> None:
+    if out.exists() and not force:
+        raise InputError(f"{out}: exists already; name another file, or add --force to replace it")
+
+
+def _selection_line(chosen: Selection, min_iou: float) -> str:
+    line = f"{chosen.passed:,} of {chosen.found:,} pairs have a semantic IoU above {min_iou:g}"
+    kept = f"; {chosen.unlabelled:,} more are kept, as their pictures have no categories"
+    return line + kept if chosen.unlabelled else line
+
+
+def _best(history: Sequence[Epoch]) -> Epoch:
+    """Of the trained epochs; the later, where two are as good."""
+    return max(history[1:], key=lambda epoch: (epoch.scores.acc1 + epoch.scores.acc10, epoch.number))
 
 
 def _split(pairs: Pairs, random: np.random.Generator) -> tuple[list[int], list[int]]:
@@ -152,7 +174,16 @@ def _network(design: Design, pretrained: bool) -> TripletNetwork:
 
 
 class _Trainer:
-    def __init__(self, network: TripletNetwork, learning_rate: float, category_weight: float, steps: int) -> None:
+    def __init__(
+        self,
+        network: TripletNetwork,
+        random: np.random.Generator,
+        learning_rate: float,
+        category_weight: float,
+        steps: int,
+    ) -> None:
+        self.history: list[Epoch] = []
+        self._random = random
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._in_bfloat16 = torch.cuda.is_bf16_supported() if self._device == "cuda" else cpu_has_bfloat16()
         self._network, self._category_weight = network.to(self._device), category_weight
@@ -162,6 +193,23 @@ class _Trainer:
         self._schedule = torch.optim.lr_scheduler.LambdaLR(
             self._optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
         )
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "network": self._network.state_dict(),
+            "optimiser": self._optimiser.state_dict(),
+            "schedule": self._schedule.state_dict(),
+            "random": (self._random.bit_generator.state, torch.get_rng_state()),
+            "history": [(number, astuple(scores), *losses) for number, scores, *losses in self.history],
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._network.load_state_dict(state["network"])
+        self._optimiser.load_state_dict(state["optimiser"])
+        self._schedule.load_state_dict(state["schedule"])
+        self._random.bit_generator.state, torch_random = state["random"]
+        torch.set_rng_state(torch_random)
+        self.history = [Epoch(number, RetrievalScores(*scores), *rest) for number, scores, *rest in state["history"]]
 
     def step(self, batch: Batch) -> tuple[float, float]:
         pixels, targets, identities = (tensor.to(self._device) for tensor in batch)
