@@ -3,7 +3,8 @@ import socket
 
 from sketchyscene.crowd.campaign import Campaign
 from sketchyscene.crowd.work import Desk
-from tests.crowd.examples import hand_in, picture
+from tests.crowd.examples import hand_in, new_campaign, picture
+from tests.disks import full_disk
 
 
 def test_a_campaign_from_pictures_to_a_dataset(command, tmp_path):
@@ -42,3 +43,21 @@ def test_the_studio_says_why_it_cannot_start(command, tmp_path):
     assert "no campaign" in command(*start, "--campaign", tmp_path / "none").err
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "try another --port" in command(*start, "--port", taken.getsockname()[1]).err
+
+
+def test_a_full_disk_is_named_and_the_same_command_then_works(command, tmp_path):
+    campaign = new_campaign(tmp_path, 1)
+    hand_in(Desk(campaign, campaign.invite("w")))
+    path = campaign.database.path
+    for arguments in (
+        ("new", tmp_path / "pictures", "-o", tmp_path / "other.campaign"),
+        ("invite", path, "someone"),
+        ("accept", path, "--all"),
+        ("export", path, "-o", tmp_path / "data"),
+    ):
+        with full_disk(2_000):
+            refused = command("crowd", *arguments)
+        assert refused.status == 1 and refused.err.startswith(f"error: {tmp_path}") and ".part" not in refused.err
+        assert command("crowd", *arguments).status == 0
+    assert not list(tmp_path.rglob("*.part*"))
+    assert command("dataset", "check", tmp_path / "data").status == 0

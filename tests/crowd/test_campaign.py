@@ -72,6 +72,13 @@ def test_a_campaign_is_never_overwritten_and_a_failure_leaves_nothing(tmp_path):
     assert not list((tmp_path / "empty").iterdir())
 
 
+def test_the_draft_that_a_kill_left_is_cleared(tmp_path):
+    (tmp_path / ".park.campaign.part").mkdir()
+    (tmp_path / ".park.campaign.part" / "park.campaign").write_text("half a campaign")
+    new_campaign(tmp_path, 1)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["park.campaign", "pictures"]
+
+
 def test_other_files_and_newer_versions_are_refused(tmp_path):
     path = new_campaign(tmp_path, 1).database.path
     with closing(sqlite3.connect(path)) as tables:

@@ -5,7 +5,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-import httpx
+import httpx2
 
 from sketchyscene.crowd import review
 from tests.crowd.examples import CATEGORIES, new_campaign
@@ -40,7 +40,7 @@ class _Worker:
         while time.monotonic() < self.deadline:
             try:
                 reply = self.client.request(method, f"/api/work/{path}", headers=headers, **content)
-            except httpx.TransportError:
+            except httpx2.TransportError:
                 self.outcome.retries.append(path)
                 time.sleep(0.3)
             else:
@@ -70,8 +70,8 @@ def simulate(folder, *, workers, tasks):
     """The server is killed twice: among the first saves, and when half the tasks are handed in."""
     campaign, outcome = new_campaign(folder, tasks), Outcome()
     server = Server(folder / "data", "--campaign", campaign.database.path)
-    unlimited = httpx.Limits(max_connections=None, max_keepalive_connections=0)
-    with server, httpx.Client(base_url=server.url, limits=unlimited, timeout=60) as client:
+    unlimited = httpx2.Limits(max_connections=None, max_keepalive_connections=0)
+    with server, httpx2.Client(base_url=server.url, limits=unlimited, timeout=60) as client:
         crowd = [_Worker(campaign.invite(f"worker {number}"), client, outcome) for number in range(workers)]
         with ThreadPoolExecutor(workers) as pool:
             jobs = [pool.submit(worker.work) for worker in crowd]

@@ -1,3 +1,4 @@
+import base64
 import json
 import zipfile
 from dataclasses import replace
@@ -7,6 +8,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 from PIL import Image
 
 import sketchyscene
@@ -22,7 +25,8 @@ from sketchyscene.formats.result import to_json
 from sketchyscene.rendering.render import render
 from sketchyscene.retrieval.index import index
 from sketchyscene.studio.exports import Export
-from sketchyscene.studio.routes.drawings import EDITING_SIDE
+from sketchyscene.studio.routes.drawings import EDITING_SIDE, Segmented
+from tests.crowd.examples import new_campaign
 from tests.scene_examples import put, square_strokes
 from tests.studio.examples import document, png, save, scene_in, upload, yard
 
@@ -41,6 +45,34 @@ def test_the_verbs_give_what_python_gives(client):
     edited = upload(client, "edit", scene, instructions="remove the tree")
     assert np.array_equal(picture_in(edited), line_drawing(edit(scene, "remove the tree")))
     assert picture_in(upload(client, "animate", scene, frames=4, size=100)).n_frames == 4
+
+
+def test_segment_gives_masks_and_what_its_schema_says(client):
+    reply = upload(client, "segment", png(yard()), instances=True).json()
+    assert Segmented.model_validate(reply).model_dump(mode="json", exclude_unset=True) == reply
+    instances = Image.open(BytesIO(base64.b64decode(reply["instances"].removeprefix("data:image/png;base64,"))))
+    assert np.array_equal(instances, sketchyscene.segment(png(yard())).instances)
+
+
+def test_a_misspelt_field_is_refused_by_name(client):
+    reply = upload(client, "colorize", yard(), instruction="it is night")
+    assert reply.status_code == 422 and reply.json()["detail"].startswith("instruction: ")
+    assert upload(client, "colorize", yard(), instructions="x" * 2_001).status_code == 413
+
+
+def test_the_api_can_be_mounted_in_another_application(client_of, tmp_path):
+    campaign, own = new_campaign(tmp_path, 1), FastAPI()
+    own.mount("/sketch", client_of(campaign=campaign.database.path).app)
+    client, worker = TestClient(own, "http://127.0.0.1"), {"Authorization": f"Bearer {campaign.invite('w').token}"}
+    assert client.post("/sketch/api/segment", files={"file": png(yard())}).is_success
+    assert client.post("/sketch/api/work/next").status_code == 401
+    assert client.post("/sketch/api/work/next", headers=worker).is_success
+    assert client.get("/sketch/api/scenes", headers=worker).status_code == 403
+
+
+@pytest.mark.parametrize("kind", ["lines.png", "overlay.png", "layers.svg", "layers.psd", "coco.json"])
+def test_exports_credit_the_library_once(client, kind):
+    assert upload(client, "export", yard(), format=kind).content.count(yard().credit.encode()) == 1
 
 
 @pytest.mark.parametrize("kind", get_args(Export))

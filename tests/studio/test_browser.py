@@ -3,7 +3,7 @@
 import itertools
 import json
 
-import httpx
+import httpx2
 import numpy as np
 import pytest
 from PIL import Image
@@ -27,7 +27,7 @@ _ids = map(str, itertools.count())
 
 @pytest.fixture
 def api(server):
-    with httpx.Client(base_url=server.url) as client:
+    with httpx2.Client(base_url=server.url) as client:
         yield client
 
 

@@ -1,6 +1,6 @@
 """Requests made from the API's own schema. None may cause a server error."""
 
-import httpx
+import httpx2
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -21,7 +21,7 @@ def api(tmp_path_factory):
     campaign = new_campaign(folder, 2)
     desk = Desk(campaign, campaign.invite("w"))
     hand_in(desk), desk.take()
-    with Server(folder, "--campaign", campaign.database.path) as server, httpx.Client(base_url=server.url) as client:
+    with Server(folder, "--campaign", campaign.database.path) as server, httpx2.Client(base_url=server.url) as client:
         save(client, "0", yard())
         yield schemathesis.openapi.from_url(f"{server.url}/openapi.json"), desk.worker.token
 

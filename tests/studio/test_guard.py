@@ -77,6 +77,15 @@ def test_a_body_over_the_limit_is_refused_with_or_without_a_stated_length(client
     assert chunks.status_code == 413
 
 
+def test_json_of_too_many_parts_is_refused_unparsed(client):
+    flood = b'{"format": "sketchyscene.scene", "items": [%b{}]}' % (b"{}," * limits.MAX_JSON_PARTS)
+    for reply in (
+        client.post("/api/shapes", content=b'{"scene": %b}' % flood, headers={"Content-Type": "application/json"}),
+        client.post("/api/caption", files={"file": flood}),
+    ):
+        assert (reply.status_code, reply.json()) == (413, {"detail": limits.TOO_MANY_PARTS})
+
+
 def test_a_full_queue_turns_work_away(monkeypatch):
     monkeypatch.setattr(limits, "MAX_WAITING", 2)
     outcomes = []

@@ -1,4 +1,4 @@
-import httpx
+import httpx2
 
 from tests.studio.examples import save, scene_in, yard
 from tests.studio.running import Server
@@ -6,7 +6,7 @@ from tests.studio.simulating import simulate
 
 
 def test_an_acknowledged_save_survives_a_kill(tmp_path):
-    with Server(tmp_path) as server, httpx.Client(base_url=server.url) as client:
+    with Server(tmp_path) as server, httpx2.Client(base_url=server.url) as client:
         assert save(client, "a", yard()).is_success
         server.kill()
         server.start()

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sketchyscene.cli._datasets import Builtin, Format, FormatOption, Libraries, Out, ShardSize, write
-from sketchyscene.cli._options import Seed, Workers
+from sketchyscene.cli._options import AsJson, Seed, Workers
 from sketchyscene.cli.studio import PORT
 from sketchyscene.core.errors import InputError
 
@@ -21,7 +21,8 @@ _THIS_MACHINE = f"http://127.0.0.1:{PORT}"
 
 @app.command()
 def keywords(
-    count: Annotated[int | None, typer.Option("-n", min=1, help="Only this many, at random.")] = None, seed: Seed = 0
+    count: Annotated[int | None, typer.Option("--count", "-n", min=1, help="Only this many, at random.")] = None,
+    seed: Seed = 0,
 ) -> None:
     """List weather, object and field combinations, as queries for gathering reference pictures."""
     from sketchyscene.crowd.keywords import keyword_combinations
@@ -40,7 +41,7 @@ def new(
     lease: Annotated[int, typer.Option(min=1, max=10**6, help="Minutes that an untouched task stays reserved.")] = 30,
     seed: Seed = 0,
 ) -> None:
-    """Make a campaign with a task for each picture. Exits with 1 if it had to leave out a file that is unreadable."""
+    """Make a campaign with a task for each picture."""
     from sketchyscene.cli._progress import console, tracked
     from sketchyscene.crowd.campaign import create_campaign
 
@@ -66,10 +67,13 @@ def new(
 def invite(
     campaign: CampaignFile,
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Any label for each worker.")],
-    address: Annotated[str, typer.Option(help="Where workers reach the studio.")] = _THIS_MACHINE,
+    address: Annotated[str, typer.Option(metavar="URL", help="Where workers reach the studio.")] = _THIS_MACHINE,
     renew: Annotated[bool, typer.Option("--renew", help="Make new links, so that the old ones stop working.")] = False,
 ) -> None:
-    """Print each worker's private link. A name that is known gets the same link again."""
+    """Print each worker's private link.
+
+    A name that is known gets the same link again.
+    """
     from sketchyscene.cli._progress import console
     from sketchyscene.crowd.campaign import Campaign
 
@@ -81,9 +85,7 @@ def invite(
 
 
 @app.command()
-def status(
-    campaign: CampaignFile, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
-) -> None:
+def status(campaign: CampaignFile, as_json: AsJson = False) -> None:
     """Show progress, time for a scene, and the work that waits for review."""
     from sketchyscene.crowd.campaign import Campaign
     from sketchyscene.crowd.review import progress, submissions
@@ -112,10 +114,16 @@ def _duration(seconds: float | None) -> str:
 @app.command()
 def accept(
     campaign: CampaignFile,
-    tasks: Annotated[list[int] | None, typer.Argument(metavar="TASK...", min=1, max=_LAST_TASK)] = None,
+    tasks: Annotated[
+        list[int] | None,
+        typer.Argument(metavar="TASK...", min=1, max=_LAST_TASK, help="Numbers, as `crowd status` lists them."),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="All the work that waits for review.")] = False,
 ) -> None:
-    """Take work into the dataset. The studio's /review page does the same, and shows the pictures."""
+    """Take work into the dataset.
+
+    The studio's /review page does the same, and shows the pictures.
+    """
     from sketchyscene.cli._progress import console
     from sketchyscene.crowd import review
     from sketchyscene.crowd.campaign import Campaign
@@ -131,7 +139,9 @@ def accept(
 @app.command("return")
 def send_back(
     campaign: CampaignFile,
-    task: Annotated[int, typer.Argument(metavar="TASK", min=1, max=_LAST_TASK)],
+    task: Annotated[
+        int, typer.Argument(metavar="TASK", min=1, max=_LAST_TASK, help="Its number, as `crowd status` lists it.")
+    ],
     note: Annotated[str, typer.Argument(metavar="NOTE", help="What the worker should change.")],
 ) -> None:
     """Return work to its worker."""
@@ -145,7 +155,7 @@ def send_back(
 def export(
     campaign: CampaignFile,
     out: Out,
-    format: FormatOption = Format.sketchyscene,
+    format: FormatOption = Format.SKETCHYSCENE,
     variations: Annotated[bool, typer.Option(help="Include the variations that workers picked.")] = True,
     shard_size: ShardSize = None,
     workers: Workers = None,

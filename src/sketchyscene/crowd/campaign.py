@@ -1,10 +1,13 @@
 """A campaign: one SQLite file that holds the reference pictures, the workers and all their work."""
 
 import json
+import os
 import secrets
+import shutil
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
@@ -16,7 +19,6 @@ from sketchyscene.components.library import Library, open_library
 from sketchyscene.core.errors import InputError, LimitError, SketchySceneError
 from sketchyscene.crowd.keywords import keywords_in
 from sketchyscene.crowd.references import Seen, assigned_splits, reference_jpeg
-from sketchyscene.formats.atomic import replacing
 from sketchyscene.formats.database import Database, Schema
 from sketchyscene.formats.pictures import PICTURE_SUFFIXES
 from sketchyscene.formats.read import MAX_FILE_BYTES
@@ -126,22 +128,37 @@ def create_campaign(
     """
     pictures, out = Path(pictures), Path(out)
     if out.exists():
-        raise InputError(f"{out} exists already, and may hold people's work: choose another name")
+        raise InputError(f"{out}: exists already, and may hold people's work; choose another name")
     if not pictures.is_dir():
-        raise InputError(f"{pictures} is not a folder")
+        raise InputError(f"{pictures}: {'is not a folder' if pictures.exists() else 'no such file or folder'}")
     open_library(*libraries, builtin=builtin)  # so that a wrong path fails now, and not in front of a worker
-    files = find_inputs([pictures], PICTURE_SUFFIXES, out)
+    files = find_inputs([pictures], PICTURE_SUFFIXES)
     if len(files) > MAX_PICTURES:
         raise LimitError(f"a campaign has at most {MAX_PICTURES:,} pictures, not {len(files):,}")
     settings = 60 * lease_minutes, json.dumps([str(Path(path).resolve()) for path in libraries]), builtin
-    with replacing(out) as draft, Database(draft, _SCHEMA, create=True).transaction(write=True) as tables:
+    with _new_campaign(out) as tables:
         tables.execute("INSERT INTO settings VALUES (?, ?, ?)", settings)
         created = _add_tasks(tables, progress(files, len(files)), Seen(len(files)), Random(seed))
         if not created.tasks:
-            raise InputError("; ".join([f"{pictures} holds no picture that can be read", *created.errors[:3]]))
+            raise InputError("; ".join([f"{pictures}: holds no picture that can be read", *created.errors[:3]]))
         splits = enumerate(assigned_splits(created.tasks, seed), 1)
         tables.executemany("UPDATE tasks SET split = ? WHERE id = ?", ((split, task) for task, split in splits))
     return created
+
+
+@contextmanager
+def _new_campaign(out: Path) -> Iterator[sqlite3.Connection]:
+    """It appears whole or not at all. A draft may be gigabytes, so the next try clears one that a kill left."""
+    drafts = out.with_name(f".{out.name}.part")
+    shutil.rmtree(drafts, ignore_errors=True)
+    try:
+        with Database(drafts / out.name, _SCHEMA, create=True).transaction(write=True) as tables:
+            yield tables
+        (drafts / out.name).replace(out)
+    except SketchySceneError as error:
+        raise type(error)(str(error).replace(f"{drafts.name}{os.sep}", "")) from error.__cause__
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
 
 
 def _add_tasks(tables: sqlite3.Connection, files: Iterable[Input], seen: Seen, random: Random) -> Created:

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -17,7 +18,7 @@ from sketchyscene.formats.database import ConflictError, NotFoundError
 from sketchyscene.formats.scene import scene_from_json
 
 MAX_NOTE_LENGTH = 1_000
-RETURNED_DAYS = 7
+RETURNED_WAIT = timedelta(days=7)
 """How long returned work waits for its worker before another may take the task."""
 
 State: TypeAlias = Literal["open", "working", "returned", "submitted", "accepted"]
@@ -134,7 +135,7 @@ def send_back(campaign: Campaign, task: int, note: str) -> None:
         f"WHERE task = ? AND {_HANDED_IN}"
     )
     with campaign.database.transaction(write=True) as tables:
-        if not tables.execute(query, (note.strip(), campaign.clock() + RETURNED_DAYS * 86_400, task)).rowcount:
+        if not tables.execute(query, (note.strip(), campaign.clock() + RETURNED_WAIT.total_seconds(), task)).rowcount:
             raise ConflictError(f"task {task} is not handed in")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sketchyscene.components.component import Component
-from sketchyscene.core.categories import OTHERS
+from sketchyscene.core.categories import PEN_CATEGORIES
 from sketchyscene.core.drawing import Drawing, Strokes
 from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.scene import Provenance, Scene, Split
@@ -22,7 +22,6 @@ PAGE_SIDE = 750
 LEAST_OBJECTS = 3
 MAX_OBJECTS = 250
 VARIATIONS, PICKS = 20, 4
-PEN_CATEGORIES = ("road", OTHERS)
 IDLE_SECONDS = 120
 """A longer pause counts as only this much of the time spent."""
 

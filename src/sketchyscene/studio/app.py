@@ -1,4 +1,4 @@
-"""The ASGI application: the pages, the API, and errors as JSON."""
+"""The ASGI application: the pages and the API."""
 
 import mimetypes
 from functools import partial
@@ -6,14 +6,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
-from sketchyscene.core.errors import LimitError, SketchySceneError
-from sketchyscene.formats.database import ConflictError, NotFoundError
 from sketchyscene.jobs.workers import usable_cores
+from sketchyscene.studio.errors import handle_errors
 from sketchyscene.studio.guard import PAGES, STATIC, Guard
 from sketchyscene.studio.limits import Lane
 from sketchyscene.studio.routes import campaign, drawings, editing, scenes, work
@@ -22,12 +20,12 @@ from sketchyscene.studio.services import Studio
 
 STATIC_FOLDER = Path(__file__).with_name("static")
 
-_STATUSES: dict[type[Exception], int] = {NotFoundError: 404, ConflictError: 409, LimitError: 413}
 _SLOW_JOBS = 2
 _MOST_QUICK_JOBS = 16
 
 
 def create_app(studio: Studio) -> FastAPI:
+    """The studio's pages and HTTP API, to serve with any ASGI server or to mount in another application."""
     bearer = HTTPBearer(auto_error=False, description="Needed when the studio is shared, and always by workers.")
     app = FastAPI(
         title="sketchyscene",
@@ -47,25 +45,10 @@ def create_app(studio: Studio) -> FastAPI:
         app.add_route(path, partial(_page, name), include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse modules
     app.mount(STATIC, StaticFiles(directory=STATIC_FOLDER))
-    app.add_exception_handler(SketchySceneError, _refused)
-    app.exception_handler(RequestValidationError)(_malformed)
+    handle_errors(app)
     app.add_middleware(Guard, studio=studio)
     return app
 
 
 async def _page(name: str, request: Request) -> FileResponse:
     return FileResponse(STATIC_FOLDER / name)
-
-
-async def _refused(request: Request, error: Exception) -> JSONResponse:
-    return _problem(str(error), _STATUSES.get(type(error), 422))
-
-
-async def _malformed(request: Request, error: RequestValidationError) -> JSONResponse:
-    """FastAPI's own reply repeats the input, which may be megabytes."""
-    first = error.errors()[0]
-    return _problem(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", 422)
-
-
-def _problem(detail: str, status: int) -> JSONResponse:
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)

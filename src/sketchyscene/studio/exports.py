@@ -5,12 +5,10 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, TypeAlias
-from xml.sax.saxutils import escape
 
 from PIL import Image
 
 from sketchyscene.apps.caption import caption
-from sketchyscene.apps.credit import credit_of, credited
 from sketchyscene.apps.edit import line_drawing
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.scene import Scene
@@ -36,7 +34,7 @@ def written(name: str, write: Callable[[Path], object]) -> bytes:
         try:
             write(path := Path(folder, name))
         except InputError as error:  # the folder means nothing to whoever asked
-            raise type(error)(str(error).replace(str(path), name)) from None
+            raise type(error)(str(error).replace(str(path), name)) from error.__cause__
         return path.read_bytes()
 
 
@@ -46,8 +44,6 @@ def export(scene: Scene, kind: Export, path: Path) -> None:
             write_picture(path, line_drawing(scene))
         case "layers.svg":
             write_layered_svg(render(scene), path)
-            if credit := credit_of(scene):
-                path.write_bytes(path.read_bytes().replace(b"</svg>", f"<desc>{escape(credit)}</desc></svg>".encode()))
         case "layers.psd":
             write_psd(render(scene), path)
         case "cutouts.zip":
@@ -55,7 +51,7 @@ def export(scene: Scene, kind: Export, path: Path) -> None:
         case "labels.zip":
             _zipped(scene, path, lambda drawn, folder: write_rendering(drawn, folder / "scene"))
         case "overlay.png":
-            write_picture(path, credited(overlay(render(scene)), scene))
+            write_picture(path, overlay(render(scene)), scene.credit)
         case "coco.json":
             write_coco(render(scene), path, "lines.png", sorted({item.category for item in scene}))
         case "scene.json":
@@ -67,8 +63,8 @@ def export(scene: Scene, kind: Export, path: Path) -> None:
 def _zipped(scene: Scene, path: Path, write: Callable[[Rendering, Path], object]) -> None:
     (folder := path.with_suffix("")).mkdir()
     write(render(scene), folder)
-    if credit := credit_of(scene):
-        (folder / CREDITS).write_text(credit + "\n", encoding="utf-8")
+    if scene.credit:
+        (folder / CREDITS).write_text(scene.credit + "\n", encoding="utf-8")
     pack_folder(folder, path)
 
 

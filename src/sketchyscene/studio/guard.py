@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 from fastapi import HTTPException
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sketchyscene.studio import limits
+from sketchyscene.studio.errors import FAILURES, problem
 from sketchyscene.studio.services import Studio
 
 PAGES = {"/": "studio.html", "/work": "work.html", "/review": "review.html", "/docs": "docs.html"}
@@ -36,7 +36,7 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        path, headers = scope["path"], Headers(scope=scope)
+        path, headers = _own_path(scope), Headers(scope=scope)
         is_open = path in PAGES or path.startswith(f"{STATIC}/")
 
         async def send_with_headers(message: Message) -> None:
@@ -49,11 +49,10 @@ class Guard:
             self._check_host(headers)
             if not is_open:
                 _check_origin(headers)
-                await self._identify(scope, headers)
+                await self._identify(scope, path, headers)
             receive = _limited(receive, headers, _body_limit(path))
-        except HTTPException as refusal:
-            response = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
-            await response(scope, receive, send_with_headers)
+        except FAILURES as refusal:
+            await problem(refusal)(scope, receive, send_with_headers)
         else:
             await self._app(scope, receive, send_with_headers)
 
@@ -64,12 +63,12 @@ class Guard:
         if self._studio.token is None and (is_relayed or not is_local):
             raise HTTPException(403, "this studio answers only to localhost; start it with --share for other names")
 
-    async def _identify(self, scope: Scope, headers: Headers) -> None:
+    async def _identify(self, scope: Scope, path: str, headers: Headers) -> None:
         campaign, owner_token = self._studio.campaign, self._studio.token
         scheme, _, token = headers.get("authorization", "").partition(" ")
         token = token.strip() if scheme.lower() == "bearer" else ""
         worker = await run_in_threadpool(campaign.worker_with, token) if campaign and token else None
-        if scope["path"].startswith(f"{WORK}/"):
+        if path.startswith(f"{WORK}/"):
             if worker is None:
                 raise _unknown("this is not a worker's link, or it was replaced: ask the campaign's owner for yours")
             scope.setdefault("state", {})["worker"] = worker
@@ -77,6 +76,12 @@ class Guard:
             raise HTTPException(403, "a worker's link reaches only that worker's tasks")
         elif owner_token and not secrets.compare_digest(token.encode(), owner_token.encode()):
             raise _unknown("this studio is shared: open the owner's link, which it printed when it started")
+
+
+def _own_path(scope: Scope) -> str:
+    """The path that the routes see: without the prefix at which another application has mounted this one."""
+    path, prefix = str(scope["path"]), scope.get("root_path", "")
+    return path.removeprefix(prefix) if path.startswith(f"{prefix}/") else path
 
 
 def _unknown(detail: str) -> HTTPException:
@@ -107,14 +112,18 @@ def _limited(receive: Receive, headers: Headers, limit: int) -> Receive:
     too_large = HTTPException(413, f"the request is over the limit of {limit >> 20:,} MB")
     if (length := headers.get("content-length", "")).isdecimal() and int(length) > limit:
         raise too_large
-    received = 0
+    received = parts = 0
+    is_form = headers.get("content-type", "").lower().startswith("multipart/")
 
     async def counted() -> Message:
-        nonlocal received
+        nonlocal received, parts
         message = await receive()
-        received += len(message.get("body", b""))
+        body = message.get("body", b"")
+        received, parts = received + len(body), parts + (0 if is_form else limits.json_parts(body))
         if received > limit:
             raise too_large
+        if parts > limits.MAX_JSON_PARTS:
+            raise HTTPException(413, limits.TOO_MANY_PARTS)
         return message
 
     return counted

@@ -15,6 +15,8 @@ from sketchyscene.rendering.place import WARP_STEPS
 MAX_BODY_BYTES = 64 << 20
 MAX_WORKER_BODY_BYTES = 8 << 20
 MAX_BOOKLET_BYTES = 1 << 30
+MAX_JSON_PARTS = 500_000
+TOO_MANY_PARTS = f"the JSON is over the limit of {MAX_JSON_PARTS:,} arrays, objects and keys"
 MAX_SIDE = 4096
 MAX_ITEMS = 2_000
 MAX_POINTS = 2_000_000
@@ -24,6 +26,11 @@ MAX_COVER = 200_000_000
 """Pixels in all the items' boxes, on the page or off it."""
 MAX_WAITING = 100
 _WARPED_POINT_COST = 4
+
+
+def json_parts(data: bytes) -> int:
+    """Its arrays, objects and keys, counted without parsing: each would take hundreds of bytes to read or refuse."""
+    return sum(map(data.count, b"[{:"))
 
 
 def checked(scene: Scene) -> Scene:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from sketchyscene.apps import animate as animation
 from sketchyscene.apps import caption as captions
@@ -18,13 +18,14 @@ from sketchyscene.apps.shapes.boxes import with_pixels
 from sketchyscene.apps.to_scene import to_scene
 from sketchyscene.apps.upright import upright
 from sketchyscene.core.drawing import Bitmap
+from sketchyscene.core.errors import LimitError
 from sketchyscene.core.scene import Scene
 from sketchyscene.formats.database import NotFoundError
 from sketchyscene.formats.html import data_url
 from sketchyscene.formats.pictures import write_picture
 from sketchyscene.formats.read import read_sketches
 from sketchyscene.formats.result import to_json
-from sketchyscene.formats.scene import FORMAT, scene_from_json
+from sketchyscene.formats.scene import FORMAT, PageRecord, scene_from_json
 from sketchyscene.rendering.place import place
 from sketchyscene.rendering.render import render
 from sketchyscene.retrieval.results import thumbnail
@@ -32,7 +33,7 @@ from sketchyscene.retrieval.search import MAX_WORDS_LENGTH
 from sketchyscene.studio import exports
 from sketchyscene.studio.booklet import MAX_DRAWINGS, write_booklet
 from sketchyscene.studio.changes import MAX_INSTRUCTIONS, MAX_SEED
-from sketchyscene.studio.limits import checked
+from sketchyscene.studio.limits import MAX_JSON_PARTS, TOO_MANY_PARTS, checked, json_parts
 from sketchyscene.studio.routes.common import QUICK, SLOW, File, TheStudio, document_of, download
 from sketchyscene.studio.services import Studio
 
@@ -41,10 +42,15 @@ router = APIRouter(prefix="/api", tags=["Drawings"])
 EDITING_SIDE = 2000
 """A larger drawing is scaled down to this for the editor."""
 _MOST_HITS = 100
+_OPENING_BYTES = 64
 _MULTIPART = Form(media_type="multipart/form-data")
 
 
-class Upload(BaseModel):
+class Fields(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # or a misspelt field would quietly change the result
+
+
+class Upload(Fields):
     file: UploadFile = Field(description="A picture, PDF, SVG or stroke file.")
     page: int | None = Field(default=None, ge=1, description="Which page or row, of a file that has several.")
 
@@ -57,13 +63,15 @@ class Drawing(Upload):
     file: UploadFile = Field(description="A picture, PDF, SVG, stroke file or scene file.")
 
     def read(self, studio: Studio) -> Scene:
-        if _is_scene(self.data):
-            return checked(scene_from_json(self.data))
-        return to_scene(studio.segmenter.segment(self.data, page=self.page))
+        if not _is_scene(self.data):
+            return to_scene(studio.segmenter.segment(self.data, page=self.page))
+        if json_parts(self.data) > MAX_JSON_PARTS:
+            raise LimitError(TOO_MANY_PARTS)
+        return checked(scene_from_json(self.data))
 
 
 def _is_scene(data: bytes) -> bool:
-    return b"{" in data[:64] and f'"{FORMAT}"'.encode() in data
+    return b"{" in data[:_OPENING_BYTES] and f'"{FORMAT}"'.encode() in data
 
 
 class Instructed(Drawing):
@@ -71,20 +79,48 @@ class Instructed(Drawing):
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
 
 
-class Look(BaseModel):
+class Look(Fields):
     palette: Palette = "bright"
     style: Style = "soft"
 
 
 class SegmentForm(Upload):
     categories: str | None = Field(default=None, description='The only names to use, between commas, or "paper".')
+    instances: bool = Field(default=False, description="Also give the instance map, from which masks are made.")
 
 
-@router.post("/segment", dependencies=QUICK, response_model=dict[str, Any])
+class Guess(BaseModel):
+    category: str
+    score: float
+
+
+class FoundObject(Guess):
+    id: int
+    unsure: bool
+    box: tuple[int, int, int, int] = Field(description="Half-open: x0, y0, x1, y1.")
+    area: int
+    alternatives: list[Guess]
+    strokes: list[int] | None = Field(default=None, description="Only for a stroke file.")
+
+
+class Segmented(BaseModel):
+    version: int
+    width: int
+    height: int
+    objects: list[FoundObject]
+    page: PageRecord | None = Field(default=None, description="Only if the sheet is not flat and upright.")
+    instances: str | None = Field(default=None, description="If asked for: `NAME.instances.png` as a data URL.")
+
+
+@router.post("/segment", dependencies=QUICK, response_model=Segmented)
 def segment(form: Annotated[SegmentForm, _MULTIPART], studio: TheStudio) -> JSONResponse:
     """Find and name every object. The reply is the `NAME.json` that the `segment` command writes."""
     found = studio.segmenter.segment(form.data, page=form.page, categories=form.categories)
-    return JSONResponse(to_json(found))
+    reply = to_json(found)
+    if form.instances:
+        png = exports.written("instances.png", lambda path: write_picture(path, found.instances))
+        reply["instances"] = data_url(png, "image/png")
+    return JSONResponse(reply)
 
 
 @router.post("/to-scene", dependencies=QUICK)

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, Field
 
-from sketchyscene.crowd.work import LEAST_OBJECTS, PEN_CATEGORIES, PICKS, Desk
+from sketchyscene.core.categories import PEN_CATEGORIES
+from sketchyscene.crowd.work import LEAST_OBJECTS, PICKS, Desk
 from sketchyscene.studio.guard import WORK
 from sketchyscene.studio.routes import common
 from sketchyscene.studio.routes.common import (

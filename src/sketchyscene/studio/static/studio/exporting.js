@@ -45,10 +45,10 @@ const GROUPS = {
 /** @param {OpenDocument} open @param {import("./views.js").Views} views */
 export function showExports(open, views) {
   /** @param {Choice} choice */
-  async function exportAs([, route, format, background = "auto"]) {
+  async function exportAs([, route, format, background]) {
     const name = `${open.title}.${format}`;
     dialog.close();
-    const fields = form({ ...views.fieldsFor(`/api/${route}`), format, background });
+    const fields = form({ ...views.fieldsFor(`/api/${route}`), format, ...(background && { background }) });
     await saveAs(await busy(`Making ${name}…`, request("POST", `/api/${route}`, fields)), name);
   }
 

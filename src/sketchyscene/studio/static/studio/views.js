@@ -105,6 +105,7 @@ export class Views {
   /** The scene and its look, as a route takes them. @param {string} route */
   fieldsFor(route) {
     const { scene } = this.#editor.store;
+    if (route === "/api/export") return { file: toBlob(scene) };
     return { file: toBlob(route === "/api/colorize" ? sharpened(scene) : scene), ...this.look };
   }
 
