@@ -1,7 +1,9 @@
 import json
+import shutil
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from random import Random
 
 import cv2
 import numpy as np
@@ -9,9 +11,12 @@ import pytest
 
 from sketchyscene.components.add import add_components
 from sketchyscene.components.library import open_library
+from sketchyscene.components.quickdraw import MAX_BAD_ROWS
 from sketchyscene.core.errors import InputError
 from sketchyscene.synthesis.compose import compose
 from sketchyscene.synthesis.recipe import load_recipe
+from tests.datasets.damage import STORED, damaged_copies
+from tests.disks import full_disk
 
 
 def save(path, *polygons, size=(200, 400), scale=1):
@@ -104,3 +109,37 @@ def test_a_bad_pack_is_named(tmp_path, change, message):
     np.savez(tmp_path / "bad.npz", **dict(np.load(next((tmp_path / "a").iterdir()))) | change)
     with pytest.raises(InputError, match=rf"bad\.npz.*{message}"):
         open_library(tmp_path / "bad.npz")
+
+
+def test_a_pack_with_random_damage_is_named_and_never_copied_on(tmp_path):
+    (pack,) = shutil.copytree(STORED / "library", tmp_path / "library").iterdir()
+    for attempt, _ in enumerate(damaged_copies(pack, Random(0), rounds=120)):
+        added = add_components(tmp_path / str(attempt), pack)
+        assert all(str(pack) in error for error in added.errors)
+        if added.counts:
+            library = open_library(tmp_path / str(attempt), builtin=False)
+            assert sum(len(list(library.components(name))) for name in library.categories) == added.counts.total()
+
+
+def test_rows_of_ones_own_get_ones_own_credit(tmp_path):
+    (tmp_path / "cat.ndjson").write_text(rows("cat", 3))
+    add_components(tmp_path / "a", str(tmp_path / "cat.ndjson"), credit="Class 2B", licence="CC0")
+    (source,) = open_library(tmp_path / "a", builtin=False).sources
+    assert (source.credit, source.licence) == ("Class 2B", "CC0")
+
+
+def test_a_file_that_is_not_rows_is_given_up(tmp_path):
+    (tmp_path / "log.ndjson").write_text("{}\n" * 10_000)
+    assert len(add_components(tmp_path / "a", [tmp_path / "log.ndjson"]).errors) == MAX_BAD_ROWS + 1
+
+
+def test_a_full_disk_or_too_large_a_pack_leaves_the_library_as_it_was(tmp_path, monkeypatch):
+    library = shutil.copytree(STORED / "library", tmp_path / "library")
+    before = list(library.iterdir())
+    (tmp_path / "cat.ndjson").write_text(rows("cat", 900))
+    with full_disk(9_000), pytest.raises(OSError, match="too large"):
+        add_components(library, [tmp_path / "cat.ndjson"])
+    monkeypatch.setattr("sketchyscene.components.pack.MAX_BYTES", 9_000)
+    with pytest.raises(InputError, match="several runs"):
+        add_components(library, [tmp_path / "cat.ndjson"])
+    assert list(library.iterdir()) == before

@@ -1,13 +1,16 @@
 """One reusable drawing of an object, and the shelves on which a library keeps many."""
 
 import hashlib
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
+from sketchyscene.core.categories import PAPER_CATEGORIES, canonical
 from sketchyscene.core.drawing import Drawing
-from sketchyscene.core.scene import Item, Provenance, Split
+from sketchyscene.core.errors import InputError
+from sketchyscene.core.scene import MAX_NAME_LENGTH, Item, Provenance, Split
 from sketchyscene.core.transform import Affine
 
 Facing: TypeAlias = Literal["left", "right"]
@@ -97,6 +100,16 @@ class Component:
             line_width=line_width,
             provenance=self.provenance,
         )
+
+
+def category_named(name: object) -> str:
+    """The category that a folder's name or a row's word stands for. Cats and CAT are the paper's `cat`."""
+    name = " ".join(unicodedata.normalize("NFC", name).split()) if isinstance(name, str) else ""
+    if not (canonical(name) and len(name) <= MAX_NAME_LENGTH and name.isprintable()):
+        raise InputError(f"its category is not a name of 1 to {MAX_NAME_LENGTH} characters")
+    folded = canonical(name.lower())
+    singular = canonical(folded.removesuffix("s"))
+    return next((known for known in (folded, singular) if known in PAPER_CATEGORIES), canonical(name))
 
 
 def split_of(key: int | bytes) -> Split:

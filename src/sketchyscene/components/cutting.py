@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import find_objects
 
 from sketchyscene.core.geometry import Mask
 from sketchyscene.rendering.trace import enclosed
@@ -14,7 +15,9 @@ _SAME_OBJECT_GAP = 0.02
 """Marks closer than this share of the drawing's side belong together."""
 _SMALLEST_OBJECT = 0.2
 """In the area of the largest. What is smaller, such as a sun's ray, joins the nearest object."""
-_THUMBNAIL = 32
+_KEPT_COVER = 64
+"""In 255ths of a pixel."""
+_THUMBNAIL, _THUMBNAIL_BLUR = 32, 0.8
 
 
 def cut_objects(ink: Mask, cut: bool = True) -> list[Mask]:
@@ -27,8 +30,9 @@ def cut_objects(ink: Mask, cut: bool = True) -> list[Mask]:
         owners = _owners(_shrunk(ink, _WORKING_SIDE, cover=1))
         if owners.max() > 1:
             whole = cv2.resize(owners, ink.shape[::-1], interpolation=cv2.INTER_NEAREST)
-            pieces = [ink & (whole == owner) for owner in range(1, owners.max() + 1)]
-    return [_shrunk(_cropped(piece), LARGEST_SIDE, cover=64) for piece in pieces if piece.any()]
+            boxes = enumerate(find_objects(np.asarray(whole, np.uint16) * ink), 1)
+            pieces = [ink[box] & (whole[box] == owner) for owner, box in boxes if box]
+    return [_shrunk(_cropped(piece), LARGEST_SIDE, cover=_KEPT_COVER) for piece in pieces if piece.any()]
 
 
 def _owners(ink: Mask) -> NDArray[np.uint16]:
@@ -59,8 +63,10 @@ def _shrunk(ink: Mask, side: int, cover: int) -> Mask:
 
 def look_of(ink: Mask) -> NDArray[np.float32]:
     """A blurred thumbnail, scaled so that the dot product of two is their correlation."""
-    small = cv2.resize(_cropped(ink).astype(np.float32), (_THUMBNAIL, _THUMBNAIL), interpolation=cv2.INTER_AREA)
-    look = np.asarray(cv2.GaussianBlur(small, (0, 0), 0.8), np.float32)
+    small = cv2.resize(
+        (_cropped(ink) if ink.any() else ink).astype(np.float32), (_THUMBNAIL, _THUMBNAIL), interpolation=cv2.INTER_AREA
+    )
+    look = np.asarray(cv2.GaussianBlur(small, (0, 0), _THUMBNAIL_BLUR), np.float32)
     look -= look.mean()
     look /= np.linalg.norm(look) or 1
     return look

@@ -133,10 +133,10 @@ class Library:
 
 def open_library(*paths: str | PathLike[str], builtin: bool = True) -> Library:
     """The built-in components, and those in library folders or `.npz` packs. With no paths, it needs no files."""
-    resolved = tuple(Path(path).resolve() for path in paths)
+    resolved = tuple(dict.fromkeys(Path(path).resolve() for path in paths))
     if not resolved and not builtin:
         raise InputError("without the built-in components, name at least one library")
-    stamps = tuple((file, file.stat().st_mtime_ns) for path in resolved for file in pack_files(path))
+    stamps = tuple((file.name, file.stat().st_mtime_ns) for path in paths for file in pack_files(Path(path)))
     return _cached(resolved, builtin, stamps)
 
 

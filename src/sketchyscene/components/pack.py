@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from io import BytesIO
 from itertools import accumulate, pairwise
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, NamedTuple, get_args
 from zipfile import BadZipFile, ZipFile
 
@@ -18,14 +19,16 @@ from PIL import Image
 
 from sketchyscene.components.component import Facing, Shelf, Source, Style
 from sketchyscene.core.drawing import Drawing, Strokes
-from sketchyscene.core.errors import InputError, LimitError
+from sketchyscene.core.errors import InputError, LimitError, check_version
 from sketchyscene.core.geometry import Mask
 from sketchyscene.core.scene import SPLITS, Split
 from sketchyscene.formats.atomic import replacing
+from sketchyscene.formats.pictures import decoding
 from sketchyscene.rendering.trace import enclosed, filled, outlines
 
 VERSION = 1
 MAX_BYTES = 4 << 30
+MAX_BITMAP_SIDE = 4_096
 
 QUICK_DRAW = Source("quickdraw", "Quick, Draw! (Google and its players)", "CC BY 4.0", "doodle")
 _TU_BERLIN = Source("tuberlin", "TU-Berlin sketches (Eitz, Hays and Alexa)", "CC BY 4.0", "sketch")
@@ -55,6 +58,8 @@ _CLIP_ART_TERMS = {
 }
 """For packs that name their sources but state no terms, by how the name goes on after `clipart-`."""
 
+_DAMAGE = (BadZipFile, zlib.error, TokenError, SyntaxError, EOFError, LookupError, RuntimeError, TypeError, ValueError)
+_PEN, _EDGE_REACH = 3, 3
 _SILHOUETTE_SHRINK = 2
 _SILHOUETTE_GAP = 9
 
@@ -85,19 +90,18 @@ class Pack:
 
     @classmethod
     def load(cls, path: Path) -> "Pack":
-        try:
-            with ZipFile(path) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                    raise LimitError(f"{path} unpacks to more than the limit of {MAX_BYTES >> 30} GB")
-            with np.load(path) as stored:
-                pack = cls(path, dict(stored))
-            if (version := int(pack.arrays.get("version", VERSION))) > VERSION:
-                raise InputError(f"{path} has format version {version}, and this release reads up to {VERSION}")
-            pack._check()
-        except InputError:
-            raise
-        except (BadZipFile, EOFError, IndexError, KeyError, TypeError, ValueError, zlib.error) as error:
-            raise InputError(f"{path} is damaged, or is no pack of components ({error})") from None
+        with path.open("rb") as file:
+            try:
+                if sum(member.file_size for member in ZipFile(file).infolist()) > MAX_BYTES:
+                    raise LimitError(f"{path}: unpacks to more than the limit of {MAX_BYTES >> 30} GB")
+                file.seek(0)
+                pack = cls(path, dict(np.load(file)))
+                check_version(path, int(pack.arrays.get("version", VERSION)), VERSION)
+                pack._check()
+            except InputError:
+                raise
+            except (*_DAMAGE, OSError, MemoryError) as error:  # a damaged header can ask for any amount of memory
+                raise InputError(f"{path}: is damaged, or is no pack of components ({error})") from None
         return pack
 
     def _check(self) -> None:
@@ -108,27 +112,37 @@ class Pack:
         }
         if arrays["points"].dtype != np.uint8 or arrays["points"].shape[1:] != (2,):
             raise ValueError("its points are not pairs of bytes")
+        if not any(counts.values()):
+            raise ValueError("it has no drawings")
         if any(source.style not in get_args(Style) for source in self.sources):
             raise ValueError("a source has an unknown style")
+        if arrays["names"].ndim != 1 or arrays["names"].dtype.kind != "U":
+            raise ValueError("its categories are not names")
         for kind, count in counts.items():
             for column, values in (("category", arrays["names"]), ("source", self.sources), ("split", SPLITS)):
                 indices = arrays[f"{kind}_{column}"]
-                if indices.shape != (count,) or ((indices < 0) | (indices >= len(values))).any():
+                whole = indices.dtype.kind in "iu" or not count
+                if not whole or indices.shape != (count,) or ((indices < 0) | (indices >= len(values))).any():
                     raise ValueError(f"{kind}_{column} does not fit its drawings")
 
     @cached_property
     def sources(self) -> list[Source]:
-        if "terms" in self.arrays:
-            return [Source(*row) for row in self.arrays["terms"].tolist()]
-        return [_known_source(name) for name in self.arrays["sources"].tolist()]
+        rows = self.arrays["terms" if "terms" in self.arrays else "sources"]
+        if rows.dtype.kind != "U" or rows.ndim != 1 + ("terms" in self.arrays):
+            raise ValueError("its sources are not text")
+        return [Source(*row) if "terms" in self.arrays else _known_source(row) for row in rows.tolist()]
 
     @property
     def digest(self) -> list[int]:
         return [zlib.crc32(self.arrays[name].tobytes()) for name in ("points", "png")]
 
     def __iter__(self) -> Iterator[Packed]:
+        """Every drawing. One that is damaged raises, so that it is never copied on."""
         for kind in ("raster", "vector"):
-            yield from map(partial(self._packed, kind), range(len(self.arrays[f"{kind}_split"])))
+            for packed in map(partial(self._packed, kind), range(len(self.arrays[f"{kind}_split"]))):
+                if isinstance(packed.content, bytes):
+                    self._ink(packed.content, packed.category)
+                yield packed
 
     def shelves(self) -> Iterator[Shelf]:
         for kind in ("raster", "vector"):
@@ -159,14 +173,23 @@ class Pack:
             if packed.source == _TU_BERLIN:
                 lines = [line for line in lines if not _is_picture_edge(line)] or lines
             return packed.key, _strokes(lines), None
+        return packed.key, filled(self._ink(packed.content, packed.category)), None
+
+    def _ink(self, png: bytes, category: str) -> Mask:
         try:
-            return packed.key, filled(unpacked_ink(packed.content)), None
-        except (OSError, SyntaxError):
-            raise InputError(f"{self.path} holds a damaged picture of {packed.category!r}") from None
+            return unpacked_ink(png)
+        except InputError as error:
+            raise InputError(f"{self.path}: a drawing of {category!r} cannot be used: {error}") from None
 
 
 def _piece_count(ends: NDArray[np.integer], length: int) -> int:
-    if ends.dtype.kind not in "iu" or ends[0] != 0 or ends[-1] != length or (ends[1:] <= ends[:-1]).any():
+    if (
+        ends.ndim != 1
+        or ends.dtype.kind not in "iu"
+        or ends[0] != 0
+        or ends[-1] != length
+        or (ends[1:] <= ends[:-1]).any()
+    ):
         raise ValueError("its offsets do not fit its data")
     return len(ends) - 1
 
@@ -182,7 +205,7 @@ def _known_source(name: str) -> Source:
 
 def _is_picture_edge(line: NDArray[np.uint8]) -> bool:
     """Some traced sketches have their picture's border as a stroke."""
-    return len(line) == 4 and np.minimum(line, 255 - line).max() <= 3
+    return len(line) == 4 and np.minimum(line, 255 - line).max() <= _EDGE_REACH
 
 
 def _strokes(lines: Lines) -> Strokes:
@@ -190,7 +213,7 @@ def _strokes(lines: Lines) -> Strokes:
     ink = np.zeros((256 // _SILHOUETTE_SHRINK,) * 2, np.uint8)
     cv2.polylines(ink, small, False, 1)
     silhouette = [polygon * _SILHOUETTE_SHRINK - 0.5 for polygon in outlines(enclosed(ink > 0, _SILHOUETTE_GAP))]
-    return Strokes.framed(lines, silhouette, pen=3)[0]
+    return Strokes.framed(lines, silhouette, pen=_PEN)[0]
 
 
 def packed_ink(ink: Mask) -> bytes:
@@ -200,14 +223,19 @@ def packed_ink(ink: Mask) -> bytes:
 
 
 def unpacked_ink(png: bytes) -> Mask:
-    return np.asarray(Image.open(BytesIO(png), formats=["PNG"]).convert("L")) >= 128
+    with decoding():
+        picture = Image.open(BytesIO(png), formats=["PNG"])
+        if max(picture.size) > MAX_BITMAP_SIDE:
+            raise LimitError(f"the picture is over the limit of {MAX_BITMAP_SIDE:,} pixels a side")
+        return np.asarray(picture.convert("L")) >= 128
 
 
 def pack_files(path: Path) -> list[Path]:
     """The packs of a library folder, or the one pack named."""
     files = sorted(path.glob("[!.]*.npz")) if path.is_dir() else [path] * path.exists()
     if not files:
-        raise InputError(f"{path} holds no components: make a library with `sketchyscene components add`")
+        problem = "holds no components" if path.exists() else "no such file or folder"
+        raise InputError(f"{path}: {problem}; make a library with `sketchyscene components add`")
     return files
 
 
@@ -233,3 +261,5 @@ def save_pack(path: Path, drawings: Sequence[Packed]) -> None:
         arrays[f"{kind}_split"] = np.array([SPLITS.index(row.split) for row in rows], np.int32)
     with replacing(path) as draft:
         np.savez(draft, **arrays)
+        if draft.stat().st_size > MAX_BYTES:
+            raise LimitError(f"the drawings are over a pack's limit of {MAX_BYTES >> 30} GB; add them in several runs")
