@@ -6,22 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-from pydantic import BaseModel, Field
-
 from sketchyscene.core.errors import InputError
-from sketchyscene.core.geometry import Indices
-from sketchyscene.core.segmentation import MAX_OBJECTS, Naming, Segmentation
-from sketchyscene.core.sketch import Sketch
 from sketchyscene.datasets.read import open_dataset
 from sketchyscene.datasets.sample import Dataset, Sample, checked_split
-from sketchyscene.formats.pictures import open_picture
 from sketchyscene.formats.read import SKETCH_SUFFIXES
-from sketchyscene.formats.records import parse_record, read_limited
-from sketchyscene.formats.result import RESULT_VERSION, beside
+from sketchyscene.formats.result import beside, read_result
 
 IMAGES, TRUTH = "images", "truth"
-_MAX_RESULT_BYTES = 64 << 20
 
 
 class Case(NamedTuple):
@@ -34,29 +25,20 @@ class Case(NamedTuple):
     """What a model is shown, where that is more than the labelled ink."""
 
 
-class _Object(BaseModel):
-    id: int = Field(ge=1, le=MAX_OBJECTS)
-    category: str
-    score: float = Field(default=1.0, allow_inf_nan=False)
-
-
-class _Result(BaseModel):
-    version: int = RESULT_VERSION
-    objects: list[_Object]
-
-
 def list_cases(source: Path | Dataset, split: str | None) -> tuple[list[Case], str]:
     """The scenes, and their split's name. By default that is test, or else val, or else train."""
     if isinstance(source, Path) and (source / IMAGES).is_dir() and (source / TRUTH).is_dir():
         if split not in (None, "test"):
-            raise InputError(f"{source} has no {split} scenes: a folder of {IMAGES}/ and {TRUTH}/ is one test split")
+            raise InputError(
+                f"{source}: has no {split} scenes, since a folder of {IMAGES}/ and {TRUTH}/ is one test split"
+            )
         return list(_folder_cases(source)), "test"
     dataset = open_dataset(source, split) if isinstance(source, Path) else source
     wanted = checked_split(split) if split else next(reversed(dataset.counts), "test")
     chosen = [index for index, entry in enumerate(dataset.entries) if entry.split == wanted]
     if not chosen:
         raise InputError(f"the dataset has no {wanted} scenes")
-    loaders = (partial(dataset[index : index + 1].__getitem__, 0) for index in chosen)
+    loaders = (partial(dataset.subset([index]).__getitem__, 0) for index in chosen)
     return [Case(load, number) for number, load in enumerate(loaders, 1)], wanted
 
 
@@ -64,7 +46,7 @@ def _folder_cases(folder: Path) -> Iterator[Case]:
     files = sorted((folder / IMAGES).iterdir())
     pictures = [path for path in files if path.suffix.lower() in SKETCH_SUFFIXES and not path.name.startswith(".")]
     if not pictures:
-        raise InputError(f"{folder / IMAGES} holds no drawings")
+        raise InputError(f"{folder / IMAGES}: holds no drawings")
     stems = Counter(path.stem for path in pictures)
     for number, path in enumerate(pictures, 1):
         stem = folder / TRUTH / (path.stem if stems[path.stem] == 1 else path.name)
@@ -76,26 +58,3 @@ def _folder_cases(folder: Path) -> Iterator[Case]:
 
 def _load_truth(stem: Path) -> Sample:
     return Sample(stem.name, "test", read_result(stem))
-
-
-def read_result(stem: Path) -> Segmentation:
-    """The objects in `STEM.json` and `STEM.instances.png`. Of each, only `id` and `category` are needed."""
-    path = beside(stem, ".json")
-    record = parse_record(_Result, read_limited(path, _MAX_RESULT_BYTES), str(path), version=RESULT_VERSION)
-    instances = read_label_picture(beside(stem, ".instances.png"))
-    try:
-        namings = {found.id: Naming(found.category, found.score) for found in record.objects}
-        return Segmentation(Sketch(instances > 0), instances, namings)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def read_label_picture(path: Path) -> Indices:
-    """The numbers in a grey or palette picture."""
-    try:
-        labels = np.array(open_picture(path))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    if labels.ndim != 2 or labels.dtype.kind == "f":
-        raise InputError(f"{path}: labels must be whole numbers in a grey or palette picture, not colours")
-    return labels.view(np.uint8).clip(0, 1) if labels.dtype == np.bool_ else labels

@@ -16,6 +16,7 @@ from sketchyscene.evaluation.predictions import Prediction
 
 NOTHING = ""
 """The name of ink that no claim covers, and of true objects whose category is not scored."""
+MATCHING_IOU = 0.5
 THRESHOLDS = np.linspace(0.5, 0.95, 10)
 
 Floats = NDArray[np.float64]
@@ -34,7 +35,7 @@ class Vocabulary:
     scored: frozenset[str] | None = None
 
     def said(self, name: str) -> str:
-        return paper_category(name) if self.paper else canonical(name)
+        return paper_category(name) if self.paper else canonical(name) or name
 
     def true(self, name: str) -> str:
         name = self.said(name)
@@ -114,7 +115,7 @@ def compare(sample: Sample, prediction: Prediction, vocabulary: Vocabulary) -> C
     kept = np.bincount(owners, minlength=len(claims) + 1)
     matches = {}
     for index, owner, shared in _pairs(true_owners, owners):
-        if owner and (iou := shared / (areas[index] + kept[owner] - shared)) > 0.5:
+        if owner and (iou := shared / (areas[index] + kept[owner] - shared)) > MATCHING_IOU:
             matches[index] = float(iou), said_names[owner - 1] == true_names[index]
     truths = [
         TrueObject(

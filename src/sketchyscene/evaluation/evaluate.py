@@ -14,17 +14,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchyscene.core.categories import PAPER_CATEGORIES, canonical
-from sketchyscene.core.errors import InputError
+from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.datasets.sample import Dataset
 from sketchyscene.evaluation.cases import Case, list_cases
 from sketchyscene.evaluation.compare import NOTHING, Comparison, TrueObject, Vocabulary, compare
 from sketchyscene.evaluation.metrics import Tally
-from sketchyscene.evaluation.predictions import ModelPredictor, Predictor, saved_predictions
+from sketchyscene.evaluation.predictions import (
+    CocoResults,
+    FunctionPredictor,
+    ModelPredictor,
+    Predict,
+    Predictor,
+    saved_predictions,
+)
 from sketchyscene.inference.segmenter import shared_segmenter
 from sketchyscene.jobs.workers import parallel_map, usable_cores
 
 VERSION = 1
 WORST_SCENES = 8
+MAX_CLASSES = 2_000
 _SCENES_PER_WORKER = 60
 """A process takes about as long to start as it saves on this many scenes."""
 
@@ -151,7 +159,7 @@ def evaluate(
     split: str | None = None,
     *,
     model: str | PathLike[str] | None = None,
-    predictions: str | PathLike[str] | None = None,
+    predictions: str | PathLike[str] | Predict | None = None,
     categories: Literal["paper", "model", "all"] = "paper",
     seed: int = 0,
     workers: int | None = 1,
@@ -164,6 +172,7 @@ def evaluate(
         split: By default test, or else val, or else train.
         model: An exported ONNX file; by default the shipped one.
         predictions: In place of a model: a folder of `segment`'s output or of class maps, or a COCO results file.
+            Or a function from a Sample to a Segmentation, or to a map of the paper's class ids.
         categories: "paper" counts every name as one of the paper's 46. "model" keeps the names as they are and leaves
             out true objects that the model has no name for. "all" keeps the names and leaves out nothing.
         seed: For the bootstrap.
@@ -178,7 +187,10 @@ def evaluate(
     known = frozenset(map(canonical, shared_segmenter(model_file).categories)) if categories == "model" else None
     vocabulary = Vocabulary(categories == "paper", known)
 
-    if predictions:
+    predictor: Predictor
+    if callable(predictions):
+        subject, predictor, workers = getattr(predictions, "__name__", "a function"), FunctionPredictor(predictions), 1
+    elif predictions:
         subject, predictor, workers = Path(predictions).absolute().name, saved_predictions(Path(predictions)), 1
     else:
         workers = workers or min(usable_cores(), len(cases) // _SCENES_PER_WORKER + 1)
@@ -191,8 +203,16 @@ def evaluate(
     if not any(scene.pixels for scene in scenes):
         raise InputError(f"the {split} scenes have no labelled ink in the categories that are scored")
     if predictions and not any(scene.said for scene in scenes):
-        raise InputError(f"{predictions} predicts nothing for any {split} scene: check its scene names or image ids")
-    return Evaluation(subject, split, vocabulary, cases, predictor, scenes, seed)
+        raise InputError(f"{subject}: predicts nothing for any {split} scene; check its scene names or image ids")
+    # A Dataset may be a part of what was predicted.
+    if isinstance(predictor, CocoResults) and predictor.unclaimed and not isinstance(dataset, Dataset):
+        raise InputError(
+            f"{predictions}: no {split} scene has the image id {min(predictor.unclaimed)}; check the split"
+        )
+    scores = Evaluation(subject, split, vocabulary, cases, predictor, scenes, seed)
+    if len(scores.classes) > MAX_CLASSES:
+        raise LimitError(f"{len(scores.classes):,} different names are over the limit of {MAX_CLASSES:,}")
+    return scores
 
 
 def _score(predictor: Predictor, vocabulary: Vocabulary, case: Case) -> Comparison:
