@@ -16,7 +16,7 @@ from sketchyscene.datasets.survey import check_dataset
 from sketchyscene.formats.pictures import open_picture
 from sketchyscene.rendering.render import render
 from sketchyscene.synthesis.recipe import Manner, Recipe, load_recipe
-from sketchyscene.training.settings import Settings
+from sketchyscene.training.settings import Progress, Settings
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools.mask")
 
@@ -86,7 +86,6 @@ def test_a_training_run(stored):
     """The notes are a real run's. The weights are one layer's, to keep the file small."""
     torch = pytest.importorskip("torch", reason="needs the train extra")
     from sketchyscene.training.checkpoint import load_checkpoint
-    from sketchyscene.training.loop import Progress
 
     run = stored("reproduction") / "deeplab-v2"
     checkpoint, record = load_checkpoint(run), json.loads((run / "run.json").read_text())

@@ -1,15 +1,22 @@
 import itertools
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 
+from sketchyscene.core.categories import PAPER_CATEGORIES, paper_category
 from sketchyscene.core.errors import InputError, SketchySceneError
+from sketchyscene.synthesis.recipe import Manner, Recipe
 from sketchyscene.synthesis.synth import synth
+from sketchyscene.training.settings import Progress, Settings
+from tests.datasets.damage import STORED, damaged_copies
+from tests.disks import full_disk
 from tests.training.examples import RECIPE, SIDE, TINY, options, tiny_dataset
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
@@ -19,6 +26,7 @@ from sketchyscene.training import loop  # noqa: E402
 from sketchyscene.training.batches import Stream  # noqa: E402
 from sketchyscene.training.checkpoint import CHECKPOINT, load_checkpoint  # noqa: E402
 from sketchyscene.training.dense.task import DenseExamples, DenseTask  # noqa: E402
+from sketchyscene.training.load import load_network  # noqa: E402
 from sketchyscene.training.scenes import shuffled  # noqa: E402
 from sketchyscene.training.train import _claimed, train  # noqa: E402
 
@@ -169,3 +177,49 @@ def test_bad_settings_are_refused_before_anything_is_written(command, tmp_path, 
     assert done.status == 1
     assert complaint in done.err
     assert not (tmp_path / "run").exists()
+
+
+def test_a_full_disk_keeps_the_last_checkpoint_which_others_can_read(dataset, tmp_path, no_export):
+    train(tmp_path, dataset, steps=1, **no_export)
+    assert (tmp_path / CHECKPOINT).stat().st_mode == (tmp_path / "run.json").stat().st_mode
+    with full_disk(1_000_000), pytest.raises(SketchySceneError, match="could not be saved"):
+        train(tmp_path, dataset, steps=2, **no_export)
+    (tmp_path / ".tmpAb12Cd").write_bytes(b"what a kill leaves")
+    lines = []
+    assert train(tmp_path, dataset, steps=2, report=lines.append, **no_export).finished
+    assert lines[0] == "Resuming after step 1"
+    assert [path.name for path in tmp_path.glob(".*") if path.name != ".lock"] == []
+
+
+def test_a_checkpoint_with_random_damage_to_its_notes_is_named(tmp_path):
+    run = shutil.copytree(STORED / "reproduction/deeplab-v2", tmp_path / "run")
+    for _ in damaged_copies(run / CHECKPOINT, Random(0), rounds=100):
+        try:
+            notes = load_checkpoint(run).notes
+            assert Progress(**notes["progress"]).share(Settings(**notes["settings"])) >= 0
+        except InputError as error:
+            assert CHECKPOINT in str(error)
+
+
+def test_running_out_of_memory_names_the_remedy(dataset, tmp_path, monkeypatch, no_export):
+    monkeypatch.setattr(loop.Trainer, "_step", lambda *_: torch.empty(1 << 60, dtype=torch.uint8))
+    with pytest.raises(SketchySceneError, match="smaller --batch"):
+        train(tmp_path, dataset, steps=1, **no_export)
+
+
+def test_a_run_loads_as_a_module_that_can_be_trained_further(dataset, tmp_path, no_export):
+    train(tmp_path, dataset, steps=1, **no_export)
+    model, ink = load_network(tmp_path), torch.from_numpy(synth(1, recipe=RECIPE)[0]["ink"])[None]
+    weights = load_checkpoint(tmp_path).weights
+    assert all(torch.equal(value, weights[name]) for name, value in model.network.state_dict().items())
+    logits = model(ink)
+    assert (logits.shape, logits.requires_grad) == ((ink.sum(), len(model.categories)), True)
+
+
+def test_the_shipped_network_names_each_pixel_of_a_batch():
+    model, scenes = load_network(), list(synth(2, recipe=Recipe(size=400, manners=(Manner(objects=(3, 3, 3)),))))
+    with torch.no_grad():
+        said = model(torch.stack([torch.from_numpy(scene["ink"]) for scene in scenes])).argmax(1)
+    ids = torch.tensor([PAPER_CATEGORIES.index(paper_category(name)) + 1 for name in model.categories])
+    true = torch.cat([torch.from_numpy(scene["classes"][scene["ink"]]) for scene in scenes])
+    assert (ids[said] == true).float().mean() > 0.6

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import torch
@@ -14,7 +13,7 @@ from sketchyscene.core.errors import SketchySceneError
 from sketchyscene.evaluation.metrics import matrix_figures
 from sketchyscene.retrieval.pretrained import cpu_has_bfloat16
 from sketchyscene.training.batches import on_device
-from sketchyscene.training.settings import Settings
+from sketchyscene.training.settings import Progress, Settings
 from sketchyscene.training.task import Batch, Result, Task
 
 LOG_SECONDS, CHECKPOINT_SECONDS = 15.0, 60.0
@@ -23,31 +22,8 @@ _MOST_SAVING = 0.02
 """The share of the time that may go on checkpoints, which for the largest models are over a gigabyte."""
 _WARM_UP_STEPS, _WARM_UP_SHARE, _DECAY_SHARE = 200, 0.1, 0.7
 _WEIGHT_DECAY, _LONGEST_GRADIENT = 0.05, 2.0
+_BETAS, _PLAIN_ADAM_BETAS = (0.9, 0.98), (0.9, 0.999)
 _NOT_DECAYED = ("position", "locate", "summary", "upsample")
-
-
-@dataclass
-class Progress:
-    """How far a run has come.
-
-    Attributes:
-        seconds: Spent in the loop, over all its sittings.
-        waited: The part of that in which the network waited for data.
-        next_scene: Where the stream of scenes goes on.
-        log: Mean losses, a line for every few seconds.
-    """
-
-    step: int = 0
-    scenes: int = 0
-    seconds: float = 0.0
-    waited: float = 0.0
-    next_scene: int = 0
-    log: list[dict[str, float]] = field(default_factory=list)
-    validation: list[dict[str, float]] = field(default_factory=list)
-
-    def share(self, settings: Settings) -> float:
-        """Of the budget, by whichever of steps and time is further on."""
-        return max(self.step / (settings.steps or math.inf), self.seconds / 60 / (settings.minutes or math.inf))
 
 
 def in_bfloat16(device: torch.device) -> bool:
@@ -78,7 +54,7 @@ class Trainer:
                 {"params": parameters, "rate": rate, "weight_decay": _WEIGHT_DECAY * decayed}
                 for (rate, decayed), parameters in groups.items()
             ],
-            betas=(0.9, 0.98 if decays else 0.999),
+            betas=_BETAS if decays else _PLAIN_ADAM_BETAS,
             fused=True,
         )
 

@@ -145,7 +145,7 @@ def reproduce(
     """
     out, scale, tables = Path(out), scale or Scale(), list(tables)
     if unknown := set(tables) - TABLES.keys():
-        raise InputError(f"the paper has no table {min(unknown)}: choose 1, 2 or 3")
+        raise InputError(f"the paper has no table {min(unknown)}; choose 1, 2 or 3")
     if int(os.environ.get("WORLD_SIZE", 1)) > 1:
         raise InputError("the paper's recipe is for one process; run it without a launcher")
     experiments = _Experiments(Path(dataset), out, scale, coco and (Path(coco[0]), Path(coco[1])), workers, report)
@@ -183,13 +183,13 @@ def reproduce(
 def _earlier_results(out: Path, scale: Scale, scenes: dict[str, int]) -> Results:
     if not (out / RESULTS).is_file():
         if out.exists() and (out.is_file() or any(out.glob("[!.]*"))):
-            raise InputError(f"{out} is neither empty nor a reproduction to resume; name a new folder")
+            raise InputError(f"{out}: is neither empty nor a reproduction to resume; name a new folder")
         return Results(scale=scale, scenes=scenes, figures={}, scored={})
     results = parse_record(Results, (out / RESULTS).read_bytes(), str(out / RESULTS), version=VERSION)
     begun = any(folder.is_dir() and any(folder.glob("[!.]*")) for folder in out.iterdir())
     for name, before in asdict(results.scale).items():
         if begun and before != getattr(scale, name):
-            raise InputError(f"{out} was begun with {name} {before}: repeat its settings, or name a new folder")
+            raise InputError(f"{out}: was begun with {name} {before}; repeat its settings, or name a new folder")
     return results.model_copy(update={"scale": scale, "scenes": scenes})
 
 

@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from sketchyscene.components.library import open_library
-from sketchyscene.core.categories import OTHERS, canonical
+from sketchyscene.core.categories import PEN_CATEGORIES, canonical
+from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Indices
 from sketchyscene.datasets.read import open_dataset
 from sketchyscene.datasets.sample import Dataset, Sample
@@ -59,8 +60,12 @@ def _order(count: int, seed: int, epoch: int) -> Indices:
 def open_scenes(settings: Settings, validation_count: int, workers: int) -> Scenes[Sample]:
     if settings.dataset is None:
         return _composed(settings, validation_count)
-    training, everything = open_dataset(settings.dataset, "train"), open_dataset(settings.dataset)
-    held_out = [index for index, entry in enumerate(everything.entries) if entry.split == "val"]
+    everything = open_dataset(settings.dataset)
+    learned, held_out = (
+        [index for index, entry in enumerate(everything.entries) if entry.split == split] for split in ("train", "val")
+    )
+    if not (training := everything.subset(learned)):
+        raise InputError(f"{settings.dataset}: has no train scenes; put them in a folder named train")
     digest, names = hashlib.sha256(), set()
     # Reading every scene once also finds a damaged file now, and not hours into the run.
     workers = max(workers, 1) if len(training) > _SURVEY_ALONE else 1
@@ -98,7 +103,7 @@ def _composed(settings: Settings, validation_count: int) -> Scenes[Sample]:
     return Scenes(
         partial(_compose, Composer(recipe, seed=settings.seed, library=library)),
         validation,
-        tuple(sorted({*library.categories, OTHERS, "road"})),  # the composer draws those two itself
+        tuple(sorted({*library.categories, *PEN_CATEGORIES})),
         hashlib.sha256(identity.encode()).hexdigest()[:16],
         "; ".join(dict.fromkeys(f"{source.credit} ({source.licence})" for source in library.sources)),
     )

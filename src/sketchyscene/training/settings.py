@@ -1,5 +1,7 @@
-"""What a training run is asked to do. Nothing here needs PyTorch."""
+"""What a training run is asked to do, and how far it has come. Nothing here needs PyTorch."""
 
+import math
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -88,7 +90,7 @@ class Settings(Record):
     def of(cls, preset: str | None = None, **given: Any) -> "Settings":
         """A preset's values under the given ones that are not None, checked, with the architecture's defaults."""
         if preset is not None and preset not in PRESETS:
-            raise InputError(f"there is no preset {preset!r}: choose {' or '.join(PRESETS)}")
+            raise InputError(f"there is no preset {preset!r}; choose {' or '.join(PRESETS)}")
         values = PRESETS.get(preset or "", {}) | {name: value for name, value in given.items() if value is not None}
         if "start" in values:
             start = str(values["start"])
@@ -112,7 +114,7 @@ class Settings(Record):
             raise InputError(f"{given[0]} applies only to the paper's models, not to inknet")
         if self.start in (("shipped", "dinov2") if self.is_dense else ("imagenet",)):
             usual = "imagenet" if self.is_dense else "shipped, dinov2"
-            raise InputError(f"{self.architecture} cannot start from {self.start}: choose {usual}, random or a run")
+            raise InputError(f"{self.architecture} cannot start from {self.start}; choose {usual}, random or a run")
         if self.start and self.start not in NAMED_STARTS and not Path(self.start).exists():
             raise InputError(f"{self.start}: no such model or run; the named starts are {', '.join(NAMED_STARTS)}")
         if (self.dataset or self.coco) and (self.recipe or self.libraries or not self.builtin):
@@ -126,3 +128,27 @@ class Settings(Record):
         if self.dataset or self.coco:
             del defaults["recipe"]
         return defaults if self.steps else defaults | {"minutes": _DEFAULT_MINUTES}
+
+
+@dataclass
+class Progress:
+    """How far a run has come.
+
+    Attributes:
+        seconds: Spent in the loop, over all its sittings.
+        waited: The part of that in which the network waited for data.
+        next_scene: Where the stream of scenes goes on.
+        log: Mean losses, a line for every few seconds.
+    """
+
+    step: int = 0
+    scenes: int = 0
+    seconds: float = 0.0
+    waited: float = 0.0
+    next_scene: int = 0
+    log: list[dict[str, float]] = field(default_factory=list)
+    validation: list[dict[str, float]] = field(default_factory=list)
+
+    def share(self, settings: Settings) -> float:
+        """Of the budget, by whichever of steps and time is further on."""
+        return max(self.step / (settings.steps or math.inf), self.seconds / 60 / (settings.minutes or math.inf))

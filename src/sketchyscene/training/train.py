@@ -22,14 +22,16 @@ from sketchyscene.synthesis.synth import synth
 from sketchyscene.training.batches import Stream, fixed_batches
 from sketchyscene.training.checkpoint import CHECKPOINT, load_checkpoint, save_checkpoint
 from sketchyscene.training.curves import write_curves
-from sketchyscene.training.loop import Progress, Trainer, in_bfloat16
+from sketchyscene.training.loop import Trainer, in_bfloat16
 from sketchyscene.training.scenes import Scenes, open_scenes
-from sketchyscene.training.settings import Settings
+from sketchyscene.training.settings import Progress, Settings
 from sketchyscene.training.task import Batch, Examples, Task
 
 MODEL, RECORD, CURVES = "model.onnx", "run.json", "curves.html"
 VERSION = 1
 _LOCK = ".lock"
+_DRAFTS = (".*.part.*", ".tmp??????")
+"""What a killed save leaves: this package's drafts, and safetensors' own."""
 _LEAST_AGREEMENT = 0.95
 _VALIDATION_ON_CPU, _VALIDATION_ON_GPU = 16, 256
 _MAY_CHANGE = {"steps", "minutes", "reuse", "validation_scenes", "dataset", "libraries", "recipe", "coco"}
@@ -83,8 +85,21 @@ def train(
         )
     if not accelerator.is_main_process:
         return _Sitting(folder, settings, accelerator, workers, lambda line: None).run(pause_after)
-    with _claimed(folder):
+    with _claimed(folder), _short_of_memory():
         return _Sitting(folder, settings, accelerator, workers, report).run(pause_after)
+
+
+@contextmanager
+def _short_of_memory() -> Iterator[None]:
+    """On a CPU, PyTorch tells these from its other errors only by their words."""
+    try:
+        yield
+    except RuntimeError as error:
+        if isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(error):
+            raise SketchySceneError("out of memory; train with a smaller --batch or --size") from error
+        if str(error).startswith("DataLoader worker"):
+            raise SketchySceneError("a worker died, perhaps out of memory; resume with fewer --workers") from error
+        raise
 
 
 @contextmanager
@@ -92,16 +107,20 @@ def _claimed(folder: Path) -> Iterator[None]:
     """Refuse a folder that holds other files, or that another run is using."""
     is_run = (folder / CHECKPOINT).is_file()
     if folder.exists() and not is_run and (folder.is_file() or any(folder.glob("[!.]*"))):
-        raise InputError(f"{folder} is neither empty nor a run to resume; name a new folder")
+        raise InputError(f"{folder}: is neither empty nor a run to resume; name a new folder")
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / _LOCK).acquire(blocking=False)
     except Timeout:
         raise InputError(f"{folder}: another process is training in this folder") from None
     with lock:
-        for leftover in folder.glob(".*.part.*"):  # of a save that was killed
+        for leftover in [path for pattern in _DRAFTS for path in folder.glob(pattern) if path.is_file()]:
             leftover.unlink()
         yield
+
+
+def _shown(setting: object) -> object:
+    return "unset" if setting is None else setting
 
 
 class _Sitting:
@@ -143,11 +162,11 @@ class _Sitting:
         for name, value in self.record["settings"].items():
             if name not in _MAY_CHANGE and value != (before := earlier["settings"].get(name)):
                 raise InputError(
-                    f"{self.folder} was begun with {name} {before or 'unset'}, not {value or 'unset'}: "
+                    f"{self.folder}: was begun with {name} {_shown(before)}, not {_shown(value)}; "
                     "repeat its settings to resume it, or name a new folder"
                 )
         if earlier["data_digest"] != self.scenes.digest:
-            raise InputError(f"{self.folder} was begun on other data: name a new folder, and start from this one")
+            raise InputError(f"{self.folder}: was begun on other data; name a new folder, and start from this one")
 
     def _task(self) -> Task:
         torch.manual_seed(self.settings.seed)

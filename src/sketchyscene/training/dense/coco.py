@@ -1,26 +1,24 @@
 """COCO photographs in the three forms that the paper pre-trains on."""
 
 import hashlib
-import json
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-from pycocotools import mask as coco_mask
+from pydantic import TypeAdapter
 
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Pixels
-from sketchyscene.datasets.coco import MAX_ANNOTATION_BYTES
+from sketchyscene.datasets.coco_records import MAX_ANNOTATION_BYTES, Shape, mask_places, parse_coco
 from sketchyscene.formats.pictures import open_picture
 from sketchyscene.formats.records import read_limited
 from sketchyscene.training.scenes import Scenes, shuffled
 from sketchyscene.training.settings import Coco, CocoForm
 
 _MOST_CLASSES = 255
+_REGIONS = TypeAdapter(list[tuple[int, Shape]])
 _CANNY_THRESHOLDS, _CANNY_BLUR = (50, 120), 1.2
 
 
@@ -33,7 +31,7 @@ class Photo:
     """
 
     path: Path
-    regions: str
+    regions: bytes
     form: CocoForm
 
     def fitted(self, size: int) -> tuple[Pixels, Pixels]:
@@ -56,39 +54,23 @@ class Photo:
         return np.pad(picture, ((0, 0), *margins), constant_values=255), np.pad(classes, margins)
 
     def _class_map(self, height: int, width: int) -> Pixels:
-        classes = np.zeros((height, width), np.uint8)
-        for category, shape in json.loads(self.regions):
-            if isinstance(shape, list):  # polygons, of which pycocotools mistakes one with two corners for a box
-                polygons = [polygon for polygon in shape if len(polygon) >= 6]
-                if not polygons:
-                    continue
-                shape = coco_mask.merge(coco_mask.frPyObjects(polygons, height, width))
-            elif shape["size"] != [height, width]:
-                raise InputError(f"it is {width} x {height}, but its masks are of another size")
-            elif isinstance(shape["counts"], list):
-                shape = coco_mask.frPyObjects(shape, height, width)
-            classes[coco_mask.decode(shape) > 0] = category
-        return classes
+        by_column = np.zeros((width, height), np.uint8)
+        for category, shape in _REGIONS.validate_json(self.regions):
+            by_column.ravel()[mask_places(shape, height, width)] = category
+        return np.ascontiguousarray(by_column.T)
 
 
 def open_photos(coco: Coco, seed: int) -> Scenes[Photo]:
     text = read_limited(coco.annotations, MAX_ANNOTATION_BYTES)
-    try:
-        document = json.loads(text)
-        names = {category["id"]: str(category["name"]) for category in document["categories"]}
-        classes = {id: number for number, id in enumerate(names, 1)}
-        regions: dict[int, list[Any]] = defaultdict(list)
-        for found in sorted(document["annotations"], key=lambda found: -found.get("area", 0)):
-            regions[found["image_id"]].append((classes[found["category_id"]], found["segmentation"]))
-        photos = [
-            Photo(coco.images / image["file_name"], json.dumps(regions[image["id"]]), coco.form)
-            for image in document["images"]
-            if image["id"] in regions
-        ]
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{coco.annotations} is not a COCO file of instance masks ({error!r})") from None
+    pictures, names = parse_coco(text, str(coco.annotations))
+    classes = {id: number for number, id in enumerate(names, 1)}
+    photos = []
+    for picture, annotations in pictures:
+        largest_first = sorted(annotations, key=lambda found: -(found.area or 0))
+        if regions := [(classes[found.category_id], found.segmentation) for found in largest_first]:
+            photos.append(Photo(coco.images / picture.file_name, _REGIONS.dump_json(regions), coco.form))
     if not photos or len(names) > _MOST_CLASSES:
-        raise InputError(f"{coco.annotations} must have some masks, and at most {_MOST_CLASSES} categories")
+        raise InputError(f"{coco.annotations}: must have some masks, and at most {_MOST_CLASSES} categories")
     if missing := next((photo.path for photo in photos if not photo.path.is_file()), None):
         raise InputError(f"{missing} is missing, though {coco.annotations.name} names it")
     digest = f"{coco.form} {hashlib.sha256(text).hexdigest()[:16]}"

@@ -101,10 +101,12 @@ class DenseTask:
         self.plain_examples: Examples = replace(self._examples, augment=False)
 
     def _start_from(self, run: Path) -> None:
-        weights, _, notes = load_checkpoint(run)
+        weights, _, notes = load_checkpoint(run, moments=False)
         for name in ("architecture", "backbone"):
             if notes["settings"][name] != getattr(self._settings, name):
-                raise InputError(f"{run} has the {name} {notes['settings'][name]}, not {getattr(self._settings, name)}")
+                raise InputError(
+                    f"{run}: has the {name} {notes['settings'][name]}, not {getattr(self._settings, name)}"
+                )
         if tuple(notes["network"]["categories"]) != self.categories:
             weights = {
                 name: value for name, value in weights.items() if not name.startswith(("classifier", "upsample"))
