@@ -73,7 +73,7 @@ def test_contact_sheets_and_counts(command, tmp_path):
     [
         (["--theme", "moon"], "garden"),
         (["--recipe", "nope"], "neither a preset"),
-        (["--library", "nope"], "no components"),
+        (["--library", "nope"], "nope: no such file"),
     ],
 )
 def test_bad_settings_are_explained(command, tmp_path, arguments, message):

@@ -6,33 +6,46 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sketchyscene.core.errors import InputError
+
 if TYPE_CHECKING:
     from sketchyscene.datasets.sample import Dataset
 
 
 class Format(StrEnum):
-    sketchyscene = "sketchyscene"
-    coco = "coco"
-    webdataset = "webdataset"
+    SKETCHYSCENE = "sketchyscene"
+    COCO = "coco"
+    WEBDATASET = "webdataset"
 
 
 class SplitName(StrEnum):
-    train = "train"
-    val = "val"
-    test = "test"
+    TRAIN = "train"
+    VAL = "val"
+    TEST = "test"
 
 
 DatasetPath = Annotated[Path, typer.Argument(metavar="DATASET", help="A folder, archive or file of labelled scenes.")]
-Out = Annotated[Path, typer.Option("--out", "-o", help="A folder, or a new .zip, .tar, .tar.gz or .7z.")]
-FormatOption = Annotated[Format, typer.Option("--format", help="The authors' layout, COCO, or WebDataset shards.")]
+Out = Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="A folder, or a new .zip, .tar, .tar.gz or .7z.")]
+FormatOption = Annotated[
+    Format, typer.Option("--format", metavar="FORMAT", help="sketchyscene (the authors' layout), coco or webdataset.")
+]
 OnlySplit = Annotated[SplitName | None, typer.Option("--split", help="Only this split.", show_default="all")]
 Libraries = Annotated[
-    list[Path] | None, typer.Option("--library", help="Also use the components in this folder or pack. Repeatable.")
+    list[Path] | None,
+    typer.Option("--library", metavar="LIBRARY", help="Also use the components in this folder or pack. Repeatable."),
 ]
 Builtin = Annotated[bool, typer.Option(help="Use the built-in components.")]
-Pictures = Annotated[Path | None, typer.Option(help="The folder of components that USketch records name.")]
+Pictures = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The folder of components that USketch records name.")
+]
 ShardSize = Annotated[int | None, typer.Option(min=1, help="Scenes in each WebDataset shard.", show_default="250")]
 Templates = Annotated[bool, typer.Option(help="Also save each editable scene, which `vary` and `render` need.")]
+
+
+def check_apart(source: Path, out: Path) -> None:
+    """A dataset written inside its own input would be read as a part of it, or in place of it, ever after."""
+    if out.resolve().is_relative_to(source.resolve()):
+        raise InputError(f"{out}: is inside the input, {source}; choose a place outside it")
 
 
 def write(

@@ -1,3 +1,5 @@
+"""`sketchyscene components`."""
+
 import json
 from pathlib import Path
 from typing import Annotated
@@ -5,23 +7,31 @@ from typing import Annotated
 import typer
 
 from sketchyscene.cli._datasets import Builtin, Libraries
-from sketchyscene.cli._options import Seed, Workers
+from sketchyscene.cli._options import AsJson, Seed, Workers
 
 app = typer.Typer(name="components", help="The drawings from which scenes are composed.", no_args_is_help=True)
 
 
 @app.command()
 def add(
-    library: Annotated[Path, typer.Option("--library", "-o", help="The library's folder. It is made if need be.")],
+    library: Annotated[
+        Path,
+        typer.Option(
+            "--library", "--out", "-o", metavar="LIBRARY", help="The library's folder. It is made if need be."
+        ),
+    ],
     sources: Annotated[
-        list[Path] | None, typer.Argument(help="Folders of pictures by category, Quick, Draw! files, or .npz packs.")
+        list[Path] | None,
+        typer.Argument(
+            metavar="[SOURCE...]", help="Folders of pictures by category, Quick, Draw! files, or .npz packs."
+        ),
     ] = None,
     download: Annotated[
         list[str] | None, typer.Option(metavar="WORD", help="Fetch this Quick, Draw! word from Google. Repeatable.")
     ] = None,
     category: Annotated[str | None, typer.Option(help="Of the pictures.", show_default="each one's folder")] = None,
-    credit: Annotated[str | None, typer.Option(help="Whom to credit for the pictures.")] = None,
-    licence: Annotated[str, typer.Option("--licence", "--license", help="The pictures' licence.")] = "unknown",
+    credit: Annotated[str | None, typer.Option(help="Whom to credit for pictures and .ndjson rows.")] = None,
+    licence: Annotated[str, typer.Option("--licence", "--license", metavar="NAME", help="Their licence.")] = "unknown",
     limit: Annotated[
         int | None,
         typer.Option(min=1, help="Drawings from each Quick, Draw! word.", show_default="1,000 of a download"),
@@ -30,9 +40,13 @@ def add(
     url: Annotated[str | None, typer.Option(help="Download from this mirror instead.")] = None,
     workers: Workers = None,
 ) -> None:
-    """Add drawings to a library. Duplicates are dropped, and each drawing gets a fixed split."""
+    """Add drawings to a library.
+
+    Duplicates are dropped, and each drawing gets a fixed split. It names what it cannot use, and then exits with 1.
+    """
     from sketchyscene.cli._progress import console
-    from sketchyscene.components.add import QUICK_DRAW_URL, add_components
+    from sketchyscene.components.add import add_components
+    from sketchyscene.components.quickdraw import QUICK_DRAW_URL
 
     added = add_components(
         library,
@@ -58,14 +72,17 @@ def add(
 
 @app.command("list")
 def list_components(
-    categories: Annotated[list[str] | None, typer.Argument(help="Only these categories.")] = None,
+    categories: Annotated[
+        list[str] | None, typer.Argument(metavar="[CATEGORY...]", help="Only these categories.")
+    ] = None,
     library: Libraries = None,
     builtin: Builtin = True,
     sheet: Annotated[
-        Path | None, typer.Option("--sheet", "-o", help="Also draw a contact sheet in this picture.")
+        Path | None,
+        typer.Option("--sheet", "--out", "-o", metavar="PICTURE", help="Also draw a contact sheet in this picture."),
     ] = None,
     seed: Seed = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Count the components of each category and split, and name their sources."""
     from sketchyscene.components.library import open_library

@@ -1,3 +1,5 @@
+"""`sketchyscene dataset`."""
+
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -5,8 +7,18 @@ from typing import Annotated
 
 import typer
 
-from sketchyscene.cli._datasets import DatasetPath, Format, FormatOption, OnlySplit, Out, Pictures, ShardSize, write
-from sketchyscene.cli._options import Cluster, Workers
+from sketchyscene.cli._datasets import (
+    DatasetPath,
+    Format,
+    FormatOption,
+    OnlySplit,
+    Out,
+    Pictures,
+    ShardSize,
+    check_apart,
+    write,
+)
+from sketchyscene.cli._options import AsJson, Cluster, Workers
 
 app = typer.Typer(name="dataset", help="Describe, check and convert labelled datasets.", no_args_is_help=True)
 
@@ -18,9 +30,10 @@ def stats(
     path: DatasetPath,
     split: OnlySplit = None,
     chart: Annotated[
-        Path | None, typer.Option("--chart", "-o", help="Also draw the frequencies in this picture.")
+        Path | None,
+        typer.Option("--chart", "--out", "-o", metavar="PICTURE", help="Also draw the frequencies in this picture."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
     pictures: Pictures = None,
     workers: Workers = None,
 ) -> None:
@@ -55,7 +68,10 @@ def stats(
 
 @app.command()
 def check(path: DatasetPath, pictures: Pictures = None, workers: Workers = None) -> None:
-    """List missing, damaged and mismatched files, and components that leak between splits. Exits with 1 if any."""
+    """List missing, damaged and mismatched files, and components that leak between splits.
+
+    Exits with 1 if it finds any.
+    """
     from sketchyscene.cli._progress import console
     from sketchyscene.datasets.survey import check_dataset
 
@@ -71,7 +87,7 @@ def check(path: DatasetPath, pictures: Pictures = None, workers: Workers = None)
 def convert(
     path: DatasetPath,
     out: Out,
-    format: FormatOption = Format.sketchyscene,
+    format: FormatOption = Format.SKETCHYSCENE,
     split: OnlySplit = None,
     size: Annotated[
         int | None, typer.Option(min=16, max=8192, help="Fit each scene into a square of this side.")
@@ -81,8 +97,12 @@ def convert(
     workers: Workers = None,
     cluster: Cluster = None,
 ) -> None:
-    """Write any dataset in another layout, with its references, alignment marks and provenance."""
+    """Write any dataset in another layout, with its references, alignment marks and provenance.
+
+    Repeat a killed command to resume it.
+    """
     from sketchyscene.datasets.read import open_dataset
 
+    check_apart(path, out)
     dataset = open_dataset(path, split and split.value, size=size, pictures=pictures)
     write(dataset, out, format, templates=True, shard_size=shard_size, workers=workers, cluster=cluster)

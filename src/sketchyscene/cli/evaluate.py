@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from sketchyscene.cli._datasets import SplitName
-from sketchyscene.cli._options import ModelFile, Seed, Workers
+from sketchyscene.cli._options import AsJson, ModelFile, Seed, Workers
 from sketchyscene.cli.index import EncoderName, update_index
 from sketchyscene.core.errors import InputError
 
@@ -18,9 +18,9 @@ app = typer.Typer()
 
 
 class Categories(StrEnum):
-    paper = "paper"
-    model = "model"
-    all = "all"
+    PAPER = "paper"
+    MODEL = "model"
+    ALL = "all"
 
 
 @app.command()
@@ -29,7 +29,7 @@ def evaluate(
         Path, typer.Argument(metavar="DATASET", help="Labelled scenes, or a folder of pairs: sketches/ and photos/.")
     ],
     split: Annotated[SplitName | None, typer.Option(help="The split to score.", show_default="test")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
     report: Annotated[Path | None, typer.Option(metavar="REPORT.html", help="Also write a page to read.")] = None,
     model: ModelFile = None,
     predictions: Annotated[
@@ -37,7 +37,7 @@ def evaluate(
     ] = None,
     categories: Annotated[
         Categories, typer.Option(help="Score the paper's 46 classes, the names that the model knows, or all names.")
-    ] = Categories.paper,
+    ] = Categories.PAPER,
     seed: Seed = 0,
     workers: Workers = None,
     encoder: EncoderName = None,
@@ -53,7 +53,7 @@ def evaluate(
     if is_pairs_folder(dataset):
         if split or report or model or predictions:
             raise InputError(
-                f"{dataset} is a folder of pairs, which takes no --split, --report, --model or --predictions"
+                f"{dataset}: is a folder of pairs, which takes no --split, --report, --model or --predictions"
             )
         return _score_search(dataset, encoder, index, as_json)
     if encoder or index or is_pairs_folder(dataset.parent):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sketchyscene.cli._datasets import DatasetPath
-from sketchyscene.cli._options import Seed
+from sketchyscene.cli._options import AsJson, Seed
 from sketchyscene.cli.train import SceneWorkers, require_training
 
 app = typer.Typer()
@@ -24,7 +24,7 @@ def reproduce(
     coco: Annotated[
         tuple[Path, Path] | None, typer.Option(metavar="INSTANCES.json PHOTOS", help="COCO, for Table 3.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
     workers: SceneWorkers = None,
     seed: Seed = 0,
     steps: Annotated[int, typer.Option(min=1, help="For each run.", rich_help_panel=_SMALLER)] = 100_000,
@@ -41,7 +41,10 @@ def reproduce(
     ] = None,
     imagenet: Annotated[bool, typer.Option(help="Start from ImageNet weights.", rich_help_panel=_SMALLER)] = True,
 ) -> None:
-    """Run the paper's Tables 1, 2 and 3, and print our figures beside its own. Repeat the command to resume."""
+    """Run the paper's Tables 1, 2 and 3, and print our figures beside its own.
+
+    Repeat the command to resume.
+    """
     require_training()
     from sketchyscene.cli._progress import console
     from sketchyscene.training.reproduce import TABLES, Scale, reproduce

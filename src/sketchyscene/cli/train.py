@@ -9,7 +9,7 @@ import typer
 
 from sketchyscene.cli._datasets import Builtin, Libraries
 from sketchyscene.cli._options import Seed
-from sketchyscene.core.errors import InputError, require
+from sketchyscene.core.errors import require
 
 app = typer.Typer(name="train", help="Train a model on your own data.", no_args_is_help=True)
 
@@ -20,11 +20,11 @@ SceneWorkers = Annotated[
 
 
 class Architecture(StrEnum):
-    inknet = "inknet"
-    fcn_8s = "fcn-8s"
-    segnet = "segnet"
-    deeplab_v2 = "deeplab-v2"
-    deeplab_v3 = "deeplab-v3"
+    INKNET = "inknet"
+    FCN_8S = "fcn-8s"
+    SEGNET = "segnet"
+    DEEPLAB_V2 = "deeplab-v2"
+    DEEPLAB_V3 = "deeplab-v3"
 
 
 @app.command()
@@ -71,7 +71,10 @@ def segmenter(
         bool | None, typer.Option(help="Refine with the DenseCRF.", show_default="deeplab-v2", rich_help_panel=_DENSE)
     ] = None,
 ) -> None:
-    """Train a segmentation model, for `segment --model RUN/model.onnx`. Repeat the command to resume."""
+    """Train a segmentation model, for `segment --model RUN/model.onnx`.
+
+    Repeat the command to resume.
+    """
     require_training()
     from sketchyscene.cli._progress import console
     from sketchyscene.training.train import train
@@ -133,8 +136,6 @@ def triplet(
     force: Annotated[bool, typer.Option("--force", help="Replace the model file if there is one.")] = False,
 ) -> None:
     """Train the paper's triplet ranking network, for `index --encoder MODEL`."""
-    if out.exists() and not force:
-        raise InputError(f"{out} exists; name another file, or add --force to replace it")
     require("timm", extra="train", purpose="Training")
     from sketchyscene.cli._progress import console, tracked
     from sketchyscene.training.triplet.train import train_triplet
@@ -151,6 +152,7 @@ def triplet(
         learning_rate=learning_rate,
         category_weight=category_weight,
         min_iou=min_iou,
+        force=force,
         seed=seed,
         report=console.print,
         progress=partial(tracked, description="Training"),
