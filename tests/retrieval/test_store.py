@@ -3,6 +3,7 @@ import tracemalloc
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -98,6 +99,20 @@ def test_damage_is_named(store, file, message):
     (store.folder / file).write_bytes(b"damaged" * 3)
     with pytest.raises(InputError, match=message):
         Index(store.folder).rank(entry("a", 1).vectors[0])
+
+
+def test_a_catalogue_with_changed_bytes_works_or_says_so(store):
+    whole, chance, refusals = (store.folder / CATALOGUE).read_bytes(), Random(0), 0
+    in_use = np.flatnonzero(np.frombuffer(whole, np.uint8)).tolist()
+    for _ in range(300):
+        damaged = bytearray(whole)
+        damaged[chance.choice(in_use)] = chance.randrange(256)
+        (store.folder / CATALOGUE).write_bytes(damaged)
+        try:
+            Index(store.folder).rank(entry("a", 1).vectors[0]), store.stamps()
+        except InputError:
+            refusals += 1
+    assert 0 < refusals < 300
 
 
 def other_store(folder, dimensions):

@@ -219,6 +219,10 @@ class Store:
                 raise InputError(f"{self.folder}: was rebuilt with another encoder meanwhile; open it again")
             yield catalogue
             catalogue.execute("COMMIT")
+        except InputError:
+            raise
+        except (LookupError, TypeError, ValueError) as error:  # rows or text that no writer of ours left there
+            raise InputError(f"{self.folder}: the index is damaged; delete it, and index the pictures again") from error
         except sqlite3.Error as error:
             raise InputError(
                 f"{self.folder}: the index cannot be {'written' if write else 'used'} ({error})"

@@ -31,6 +31,7 @@ class About(BaseModel):
     palettes: list[str]
     gaits: list[str]
     has_index: bool
+    index_encoder: str | None
     has_campaign: bool
 
 
@@ -44,6 +45,7 @@ def about(studio: TheStudio) -> About:
         palettes=list(get_args(Palette)),
         gaits=list(get_args(Gait)),
         has_index=studio.index is not None,
+        index_encoder=None if studio.index is None else studio.index.record.kind,
         has_campaign=studio.campaign is not None,
     )
 

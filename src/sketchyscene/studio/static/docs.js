@@ -39,6 +39,11 @@ function typeOf(given, indent = "") {
   return `{\n${lines.join("")}${indent}}`;
 }
 
+/** A description, with what stands between backticks set as code. */
+function prose(text = "") {
+  return text.split("`").map((part, place) => (place % 2 ? html("code", {}, part) : part));
+}
+
 /** @param {Schema} operation @returns {Field[]} */
 function fieldsOf({ parameters = [], requestBody }) {
   const [place, body] = Object.entries(requestBody?.content ?? {})[0] ?? ["", { schema: {} }];
@@ -53,12 +58,13 @@ function fieldsOf({ parameters = [], requestBody }) {
 function fieldRow({ name, required, schema }) {
   const start = schema.default ?? schema.examples?.[0];
   const text = typeof start === "object" && !Array.isArray(start) ? JSON.stringify(start) : start?.toString();
+  const hint = html("p", { class: "hint" }, ...prose(resolved(schema).description));
   const kind = isFile(schema) ? { type: "file", multiple: "items" in schema } : { value: text };
   return html(
     "tr",
     {},
     html("th", { scope: "row" }, html("code", {}, name), required && html("small", {}, " required")),
-    html("td", {}, html("pre", {}, typeOf(schema)), html("p", { class: "hint" }, resolved(schema).description)),
+    html("td", {}, html("pre", {}, typeOf(schema)), hint),
     html("td", {}, html("input", { name, required, "aria-label": name, ...kind })),
   );
 }
@@ -120,7 +126,8 @@ function route(method, path, operation) {
     html("code", {}, path),
     html("span", { class: "hint" }, operation.summary),
   ];
-  return html("details", {}, html("summary", {}, ...line), html("p", {}, operation.description), trial, reply);
+  const description = html("p", {}, ...prose(operation.description));
+  return html("details", {}, html("summary", {}, ...line), description, trial, reply);
 }
 
 startPage(async () => {
@@ -145,7 +152,7 @@ startPage(async () => {
     html("h1", {}, "HTTP API"),
     button("openapi.json", download, { class: "outlined" }, "download"),
   );
-  const errors = "A refusal has a status from 400 to 499, and JSON whose “detail” names the cause.";
+  const errors = "A refusal is JSON whose “detail” names the cause.";
   showPage(
     html("main", { class: "sheet" }, header, html("p", {}, `${info.description} ${errors}`), ...sections.values()),
   );

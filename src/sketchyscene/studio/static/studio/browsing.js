@@ -11,6 +11,8 @@ import { busy } from "../ui/notices.js";
 import { UNTITLED } from "./document.js";
 
 const HITS = "12";
+/** @type {Record<string, string>} By the index's encoder. A triplet network takes no words. */
+const WORDS_HINTS = { photos: "Add words, such as “at night”", drawings: "Add names of objects, such as “tree”" };
 
 /** @param {OpenDocument} open */
 export async function showGallery(open) {
@@ -55,9 +57,10 @@ export async function showGallery(open) {
   );
 }
 
-/** @param {import("../editor/editor.js").Editor} editor */
-export async function showSearch({ store }) {
-  const words = html("input", { "aria-label": "Words", placeholder: "Add words, such as “at night”", maxlength: 1000 });
+/** @param {import("../editor/editor.js").Editor} editor @param {import("./main.js").About} about */
+export async function showSearch({ store }, about) {
+  const placeholder = WORDS_HINTS[about.index_encoder ?? ""];
+  const words = html("input", { "aria-label": "Words", placeholder, maxlength: 1000 });
   const cards = html("div", { class: "cards" });
 
   /** @param {Event} [event] */
@@ -74,6 +77,7 @@ export async function showSearch({ store }) {
   }
 
   const go = button("Search", () => {}, { type: "submit", class: "primary" });
-  openDialog("Pictures like this scene", html("form", { class: "line", onsubmit: search }, words, go), cards);
+  const line = placeholder && html("form", { class: "line", onsubmit: search }, words, go);
+  openDialog("Pictures like this scene", line, cards);
   if (store.scene.items.length) await search();
 }

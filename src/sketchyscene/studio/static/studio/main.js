@@ -31,6 +31,7 @@ import { Views } from "./views.js";
  * @property {string[]} palettes
  * @property {string[]} gaits
  * @property {boolean} has_index
+ * @property {string | null} index_encoder
  * @property {boolean} has_campaign
  */
 /** @typedef {[label: string, icon: Icon, run: () => unknown]} Entry */
@@ -124,7 +125,7 @@ startPage(async () => {
       { class: "row end" },
       actionButton(actions.names),
       actionButton(actions.help),
-      about.has_index && button("Find pictures", () => showSearch(editor), { class: "outlined" }, "search"),
+      about.has_index && button("Find pictures", () => showSearch(editor, about), { class: "outlined" }, "search"),
       button("Export", () => showExports(open, views), { class: "primary" }, "download"),
     ),
   );
