@@ -8,13 +8,14 @@ from PIL import Image
 
 import sketchyscene
 from sketchyscene.apps.demo import demo_scene
+from sketchyscene.crowd.work import Desk
 from sketchyscene.formats.pictures import write_picture
 from sketchyscene.rendering.strokes import draw_strokes
 from sketchyscene.synthesis.recipe import Manner
-from tests.crowd.examples import picture
+from tests.crowd.examples import hand_in, new_campaign, picture
 from tests.drawings import loop, path
 from tests.photographs import photograph
-from tests.retrieval.examples import drawing
+from tests.retrieval.examples import drawing, write_pairs
 
 SMALL_SCENES = sketchyscene.Recipe(size=128, manners=(Manner(objects=(2, 3, 4), line_widths=(1,)),))
 NEIGHBOURS = (("house", "tree"), ("car", "sun"), ("flower", "cat"))
@@ -48,6 +49,14 @@ def phone_photos(folder):
 def colour_pictures(folder):
     for number in range(3):
         write_picture(folder / f"{number}.jpg", picture(number))
+
+
+def finished_campaign(file):
+    (work := file.with_suffix(".parts")).mkdir()
+    campaign = new_campaign(work, 2)
+    desk = Desk(campaign, campaign.invite("w01"))
+    hand_in(desk), hand_in(desk)
+    campaign.database.path.rename(file)
 
 
 def pairs(folder):
@@ -87,6 +96,8 @@ INPUTS = {
     "photos": phone_photos,
     "pictures": colour_pictures,
     "pairs": pairs,
+    "many-pairs": lambda folder: write_pairs(folder, 8),
+    "finished.campaign": finished_campaign,
     "rockets": rockets,
     "objects.npz": pack,
 }
