@@ -42,7 +42,7 @@ def run_command(count: int, out: Path) -> tuple[float, float, float]:
 def writing_alone(folder: Path, seed: int) -> tuple[float, float]:
     """Seconds for one ready scene: by this package's writer, and by plain calls of Pillow and SciPy."""
     folder = folder / f"alone-{seed}"
-    samples = [replace(sample, scene=None, stored_classes=sample.classes) for sample in synth(SAMPLE, seed=seed)]
+    samples = [replace(sample, template=None, stored_classes=sample.classes) for sample in synth(SAMPLE, seed=seed)]
     start = time.perf_counter()
     LAYOUT.write_shard(folder, Shard("train", 0, range(SAMPLE)), enumerate(samples))
     middle = time.perf_counter()

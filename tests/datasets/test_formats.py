@@ -181,7 +181,7 @@ def test_a_damaged_or_missing_file_is_named(tmp_path, format, file, damage):
     assert check_dataset(tmp_path) == []
     damage(tmp_path / file)
     with pytest.raises(InputError, match=file):
-        list(open_dataset(tmp_path))
+        [sample.scene for sample in open_dataset(tmp_path)]
     assert file in check_dataset(tmp_path)[0]
     assert len(open_dataset(tmp_path, "test")) == 1
 

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ from sketchyscene.datasets.read import open_dataset
 from sketchyscene.datasets.write import write_dataset
 from sketchyscene.synthesis.recipe import PRESETS
 from sketchyscene.synthesis.synth import synth
+from tests.disks import full_disk
 
 RECIPE = PRESETS["paper"].changed(size=128)
 
@@ -102,3 +104,42 @@ def test_nothing_else_is_overwritten(tmp_path):
     (tmp_path / "theirs.zip").write_text("precious")
     with pytest.raises(InputError, match="exists already"):
         write(tmp_path / "theirs.zip", 5)
+
+
+@pytest.mark.parametrize("format", ["sketchyscene", "coco", "webdataset"])
+def test_a_full_disk_is_an_error_after_which_the_run_resumes(tmp_path, format):
+    with full_disk(1_500), pytest.raises(OSError, match="too large"):
+        write(tmp_path / "full", 6, format)
+    with pytest.raises(InputError, match="unfinished"):
+        open_dataset(tmp_path / "full")
+    assert write(tmp_path / "full", 6, format) == write(tmp_path / "roomy", 6, format)
+
+
+def test_a_full_disk_leaves_no_part_of_an_archive(tmp_path):
+    with full_disk(20_000), pytest.raises(OSError, match="too large"):
+        write(tmp_path / "a.tar", 6)
+    assert not (tmp_path / "a.tar").exists()
+    write(tmp_path / "a.tar", 6)
+    assert [path.name for path in tmp_path.iterdir()] == ["a.tar"]
+
+
+def test_a_slice_resumes_and_grows_but_is_not_taken_for_another(tmp_path):
+    scenes = synth(9, recipe=RECIPE)
+    for stop in (3, 3, 5):
+        write_dataset(scenes[1:stop], tmp_path)
+    assert len(open_dataset(tmp_path)) == 4
+    with pytest.raises(InputError, match="another dataset"):
+        write_dataset(scenes[0:9], tmp_path)
+
+
+def test_coco_annotations_carry_their_credits(tmp_path):
+    write(tmp_path, 1, "coco")
+    licences = json.loads((tmp_path / "annotations/instances_train.json").read_text())["licenses"]
+    assert [licence["name"] for licence in licences] == (tmp_path / "CREDITS.txt").read_text().splitlines()[2:]
+
+
+@pytest.mark.parametrize("verb", [["vary"], ["dataset", "convert"]])
+def test_a_dataset_is_not_written_inside_its_input(command, tmp_path, verb):
+    before = write(tmp_path, 1)
+    assert "inside the input" in command(*verb, tmp_path, "-o", tmp_path / "more").err
+    assert contents(tmp_path) == before

@@ -35,7 +35,9 @@ def renamed(category):
 def test_run_lengths_are_those_of_pycocotools(mask):
     (found,) = Segmentation(Sketch(mask), mask.astype(np.uint8), {1: Naming("cat")})
     expected = coco_mask.encode(np.asfortranarray(mask, np.uint8))
-    assert run_lengths(found, *mask.shape[::-1]) == expected | {"counts": expected["counts"].decode()}
+    assert run_lengths(found.cropped_mask, found.box, *mask.shape[::-1]) == expected | {
+        "counts": expected["counts"].decode()
+    }
 
 
 @pytest.mark.filterwarnings("ignore:__array__ implementation")

@@ -2,18 +2,14 @@
 
 import colorsys
 import re
-import struct
-import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from io import BytesIO
+from itertools import count
 from pathlib import Path
-from typing import Any
 
-import cv2
 import numpy as np
-import scipy.io
 from numpy.typing import NDArray
 
 from sketchyscene.core.categories import PAPER_CATEGORIES
@@ -23,6 +19,7 @@ from sketchyscene.core.scene import SPLITS, Split
 from sketchyscene.core.segmentation import MAX_OBJECTS, Naming, Segmentation
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.datasets.archives import Member
+from sketchyscene.datasets.matlab import mat_bytes, read_matrix
 from sketchyscene.datasets.parts import (
     Details,
     Layout,
@@ -36,7 +33,7 @@ from sketchyscene.datasets.parts import (
     split_in,
     with_classes,
 )
-from sketchyscene.datasets.sample import Entry, Sample
+from sketchyscene.datasets.sample import Address, Entry, Sample
 from sketchyscene.formats.atomic import write_bytes
 from sketchyscene.formats.scene import scene_to_json
 
@@ -54,24 +51,9 @@ _NAME = re.compile(
         "|".join(re.escape(name).replace(r"\{\}", rf"(?P<{part}>[0-9]{{1,9}})") for part, name in FILES.items())
     )
 )
-_MAT_HEADER_BYTES, _MAT_COMPRESSED = 128, 15
-_MAT_TITLE = b"MATLAB 5.0 MAT-file, written by sketchyscene".ljust(116)
-"""In place of SciPy's, which holds the time, so that the same scene gives the same bytes."""
 _LEAST_LABELLED = 0.5
 """Labels that cover less of the ink than this belong to another drawing."""
 _GOLDEN_TURN = 0.381966
-
-
-def mat_bytes(key: str, array: NDArray[Any]) -> bytes:
-    """A compressed MATLAB 5 file. SciPy's own compression takes three times as long on masks, which are all runs."""
-    buffer = BytesIO()
-    by_column = cv2.transpose(array).T if array.dtype.kind == "u" else array
-    scipy.io.savemat(buffer, {key: by_column})  # type: ignore[arg-type]
-    plain = buffer.getbuffer()
-    squeezer = zlib.compressobj(strategy=zlib.Z_RLE)
-    element = squeezer.compress(plain[_MAT_HEADER_BYTES:]) + squeezer.flush()
-    tag = struct.pack("=II", _MAT_COMPRESSED, len(element))
-    return _MAT_TITLE + plain[len(_MAT_TITLE) : _MAT_HEADER_BYTES] + tag + element
 
 
 def _write_shard(folder: Path, shard: Shard, samples: Iterable[tuple[int, Sample]]) -> list[str]:
@@ -90,7 +72,7 @@ def _write_shard(folder: Path, shard: Shard, samples: Iterable[tuple[int, Sample
     return []
 
 
-def _write_colour_maps(folder: Path, lines: Mapping[Split, Iterable[str]]) -> None:
+def _write_colour_maps(folder: Path, lines: Mapping[Split, Iterable[str]], credits: Sequence[str]) -> None:
     """The authors' code takes the class names from these. The colours are this package's, and all differ."""
     table = np.empty((len(PAPER_CATEGORIES), 2), object)
     text = ""
@@ -115,7 +97,7 @@ def list_scenes(members: Members, manifest: Manifest | None, wanted: Split | Non
         if (folder := match["folder"]) not in splits:
             splits[folder] = split = split_in(member)
             if split in homes:
-                raise InputError(f"{homes[split]} and {member.shown / folder} both hold a {split} split: name just one")
+                raise InputError(f"{homes[split]} and {member.shown / folder} both hold a {split} split; name just one")
             homes[split] = member.shown / folder
         found[splits[folder]][int(match[part])][part] = member
     if not found and not (manifest and manifest.format == "sketchyscene"):
@@ -127,12 +109,14 @@ def list_scenes(members: Members, manifest: Manifest | None, wanted: Split | Non
         scenes = found[split]
         home = homes.get(split) or next(iter(members.values())).shown / split
         numbers = {number for number, parts in scenes.items() if parts.keys() != {"reference"}}
-        if manifest:
-            numbers |= set(range(1, manifest.counts.get(split, 0) + 1))
-        elif numbers and len(numbers) < max(numbers):
-            first = next(number for number in range(1, max(numbers)) if number not in numbers)
-            absent = max(numbers) - len(numbers)
-            listing.remarks.append(f"{home / FILES['drawing'].format(first)} is missing ({absent:,} such gaps in all)")
+        expected = manifest.counts.get(split, 0) if manifest else max(numbers, default=0)
+        if absent := expected - sum(0 < number <= expected for number in numbers):
+            first = home / FILES["drawing"].format(next(number for number in count(1) if number not in numbers))
+            gaps = f"{first} is missing, with all of its scene" + f" ({absent:,} such scenes in all)" * (absent > 1)
+            if manifest:
+                listing.faults.append((split, gaps))
+            else:
+                listing.remarks.append(gaps)
         for number in sorted(numbers):
             missing = [home / FILES[part].format(number) for part in required if part not in scenes[number]]
             listing.faults += [(split, f"{path} is missing") for path in missing]
@@ -156,27 +140,17 @@ def _load(split: Split, number: int, files: Mapping[str, Member]) -> Sample:
         truth, repairs = _reconciled(ink, classes, instances, files)
         sample = Sample(str(number), split, truth, reference=read_optional(reference), repairs=repairs)
         classes *= truth.sketch.ink
-    return with_classes(sample, classes, files["classes"])
+    address = Address(files["drawing"].stem, number)
+    return with_classes(replace(sample, address=address), classes, files["classes"])
 
 
 def _read_mat(member: Member, key: str, shape: tuple[int, ...], highest: int) -> NDArray[np.uint16]:
-    file: Any = BytesIO(member.read())
+    data = member.read()
     try:
-        # The shape comes first, since a small file can unpack to an enormous array.
-        shapes = {name: size for name, size, _ in scipy.io.whosmat(file)}
-        fits = shapes.get(key) == shape
-        array = scipy.io.loadmat(file, variable_names=[key])[key] if fits else None
-    except (scipy.io.matlab.MatReadError, ValueError, TypeError, LookupError, OSError, zlib.error) as error:
-        raise InputError(f"{member} is damaged ({error})") from None
-    except NotImplementedError:
-        raise InputError(f"{member} is in MATLAB's v7.3 format: save it again with -v7") from None
-    if array is None:
-        problem = f"is {shapes[key]}, but the drawing is {shape}" if key in shapes else "is not in it"
-        raise InputError(f"{member}: {key} {problem}")
-    numeric = isinstance(array, np.ndarray) and array.dtype.kind in "biuf"
-    if not (
-        numeric and 0 <= array.min() <= array.max() <= highest and (array.dtype.kind != "f" or not (array % 1).any())
-    ):
+        array = read_matrix(data, key, shape)
+    except InputError as error:
+        raise InputError(f"{member}: {error}") from None
+    if not 0 <= array.min() <= array.max() <= highest or (array.dtype.kind == "f" and (array % 1).any()):
         raise InputError(f"{member}: {key} must hold whole numbers from 0 to {highest:,}")
     return np.ascontiguousarray(array, np.uint16)
 
@@ -190,7 +164,7 @@ def _reconciled(
     owners, kinds = instances.ravel()[where].astype(np.intp), classes.ravel()[where]
     total, ownerless = int(np.count_nonzero(ink)), owners == 0
     if len(where) < _LEAST_LABELLED * total:
-        raise InputError(f"{files['classes']} labels under half the ink of {files['drawing']}: they are not one scene")
+        raise InputError(f"{files['classes']}: labels under half the ink of {files['drawing']}, so is not its mask")
     mismatches = (
         (files["classes"], total - len(where), "ink pixels have no class, and are left out"),
         (files["classes"], np.count_nonzero(classes) - len(where), "labelled pixels are not ink"),
@@ -202,5 +176,5 @@ def _reconciled(
     namings = {int(id): Naming(PAPER_CATEGORIES[votes[id].argmax() - 1]) for id in np.flatnonzero(votes.any(axis=1))}
     whole = np.zeros(ink.shape, np.uint16)
     whole.ravel()[where] = owners
-    repairs = tuple(f"{file}: {count:,} {what}" for file, count, what in mismatches if count)
+    repairs = tuple(f"{file}: {pixels:,} {what}" for file, pixels, what in mismatches if pixels)
     return Segmentation(Sketch(labelled), whole, namings), repairs

@@ -1,26 +1,24 @@
 """COCO's layout: `annotations/instances_SPLIT.json`, and the drawings in a folder for each split."""
 
 import json
+import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from pycocotools import mask as coco_mask
-from pydantic import BaseModel, Field
 
 from sketchyscene.core.categories import PAPER_CATEGORIES
 from sketchyscene.core.errors import InputError, LimitError
-from sketchyscene.core.geometry import Mask
 from sketchyscene.core.scene import SPLITS, Split
 from sketchyscene.core.segmentation import MAX_OBJECTS, Naming, Segmentation
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.datasets.archives import Member, list_members
+from sketchyscene.datasets.coco_records import MAX_ANNOTATION_BYTES, Annotation, mask_places, parse_coco
 from sketchyscene.datasets.parts import (
     MANIFEST,
     Layout,
@@ -31,49 +29,19 @@ from sketchyscene.datasets.parts import (
     ink_png,
     read_ink,
     read_optional,
-    read_template,
     split_in,
+    template_in,
 )
-from sketchyscene.datasets.sample import Entry, Notes, Sample
+from sketchyscene.datasets.sample import Address, Entry, Notes, Sample
 from sketchyscene.formats.atomic import replacing, write_bytes
 from sketchyscene.formats.coco import coco_annotations
-from sketchyscene.formats.records import parse_record
 from sketchyscene.formats.scene import scene_to_json
 
-MAX_ANNOTATION_BYTES = 4 << 30
 _ANNOTATION_FILE = re.compile(r"(.*/|)(instances[^/]*|[^/]*annotations[^/]*|([^/]*\.)?coco)\.json")
 
 
-class _Image(BaseModel):
-    id: int
-    file_name: str
-    name: str | None = None
-    reference_file: str | None = None
-    scene_file: str | None = None
-
-
-class _RunLengths(BaseModel):
-    size: tuple[int, int]
-    counts: str | list[int]
-
-
-class _Annotation(BaseModel):
-    image_id: int
-    category_id: int
-    segmentation: _RunLengths | list[list[float]]
-    instance_id: int | None = Field(default=None, ge=1, le=MAX_OBJECTS)
-    notes: Notes | None = None
-
-
-class _Category(BaseModel):
-    id: int
-    name: str
-
-
-class _Document(BaseModel):
-    images: list[_Image]
-    annotations: list[_Annotation]
-    categories: list[_Category]
+def _own_file(split: Split) -> str:
+    return f"annotations/instances_{split}.json"
 
 
 def _write_shard(folder: Path, shard: Shard, samples: Iterable[tuple[int, Sample]]) -> list[str]:
@@ -98,20 +66,20 @@ def _write_shard(folder: Path, shard: Shard, samples: Iterable[tuple[int, Sample
     return lines
 
 
-def _write_annotations(folder: Path, lines: Mapping[Split, Iterable[str]]) -> None:
+def _write_annotations(folder: Path, lines: Mapping[Split, Iterable[str]], credits: Sequence[str]) -> None:
     """One annotation at a time, so that memory does not grow with the dataset. `lines` can be read twice."""
     names = {name for split in lines for line in islice(lines[split], 0, None, 2) for name in json.loads(line)[1]}
     ids = {name: id for id, name in enumerate((*PAPER_CATEGORIES, *sorted(names - set(PAPER_CATEGORIES))), 1)}
     head = {
-        "info": {"description": "Scene sketches with exact masks. CREDITS.txt names the sources of the drawings."},
-        "licenses": [],
+        "info": {"description": "Scene sketches with exact masks. All the licences listed here apply."},
+        "licenses": [{"id": id, "name": credit, "url": ""} for id, credit in enumerate(credits, 1)],
         "categories": [{"id": id, "name": name} for name, id in ids.items()],
     }
     for split in lines:
         images = (json.loads(line)[0] for line in islice(lines[split], 0, None, 2))
         found = (annotation for line in islice(lines[split], 1, None, 2) for annotation in json.loads(line))
         annotations = (each | {"id": id, "category_id": ids[each["category_id"]]} for id, each in enumerate(found, 1))
-        with replacing(folder / "annotations" / f"instances_{split}.json") as draft, draft.open("w") as file:
+        with replacing(folder / _own_file(split)) as draft, draft.open("w") as file:
             file.write(json.dumps(head).removesuffix("}"))
             for key, records in (("images", images), ("annotations", annotations)):
                 file.write(f', "{key}": [')
@@ -132,9 +100,10 @@ def with_its_pictures(file: Path) -> Members | None:
     folder = file.absolute().parent
     root = folder.parent if folder.name == "annotations" else folder
     own = file.absolute().relative_to(root).as_posix()
+    shown = Path(os.path.relpath(root)) if not file.is_absolute() else root
     return {
         name: member
-        for name, member in list_members(root).items()
+        for name, member in list_members(shown).items()
         if name == own or not (_ANNOTATION_FILE.fullmatch(name) or name == MANIFEST)
     }
 
@@ -144,26 +113,26 @@ def list_scenes(members: Members, manifest: Manifest | None, wanted: Split | Non
     if not files and not (manifest and manifest.format == "coco"):
         return None
     listing = Listing()
-    for split in set(manifest.counts if manifest else ()) - set(map(split_in, files.values())):
-        root = next(iter(members.values())).shown
-        listing.faults.append((split, f"{root / 'annotations' / f'instances_{split}.json'} is missing"))
+    if manifest:  # whatever else was put in the folder, such as predictions, is no part of it
+        files = {name: member for name, member in files.items() if name.endswith(tuple(map(_own_file, SPLITS)))}
+        for split in manifest.counts.keys() - set(map(split_in, files.values())):
+            listing.faults.append((split, f"{next(iter(members.values())).shown / _own_file(split)} is missing"))
     for name, member in sorted(files.items(), key=lambda file: SPLITS.index(split_in(file[1]))):
+        split = split_in(member)
         try:
-            if wanted in (None, split_in(member)):
-                _list_file(name, member, members, listing)
+            if wanted in (None, split):
+                count = _list_file(name, member, members, listing)
+                if manifest and count != (expected := manifest.counts.get(split, 0)):
+                    listing.remarks.append(f"{member}: lists {count:,} scenes, and {MANIFEST} says {expected:,}")
         except InputError as error:
-            listing.faults.append((split_in(member), str(error)))
+            listing.faults.append((split, str(error)))
     return listing
 
 
-def _list_file(name: str, file: Member, members: Members, listing: Listing) -> None:
-    document = parse_record(_Document, file.read(MAX_ANNOTATION_BYTES), str(file))
-    split, names = split_in(file), {category.id: category.name for category in document.categories}
-    objects = defaultdict(list)
-    for annotation in document.annotations:
-        if annotation.category_id not in names:
-            raise InputError(f"{file} uses category {annotation.category_id}, which it does not list")
-        objects[annotation.image_id].append((names[annotation.category_id], annotation))
+def _list_file(name: str, file: Member, members: Members, listing: Listing) -> int:
+    """Gives the number of scenes that it names."""
+    pictures, categories = parse_coco(file.read(MAX_ANNOTATION_BYTES), str(file))
+    split = split_in(file)
     beside = posixpath.dirname(name)
     root = posixpath.dirname(beside) if posixpath.basename(beside) == "annotations" else beside
     suffix = Path(name).stem.removeprefix("instances_")
@@ -177,60 +146,46 @@ def _list_file(name: str, file: Member, members: Members, listing: Listing) -> N
             listing.faults.append((split, f"{file.shown / paths[0]} is missing"))
         return member
 
-    for image in document.images:
-        extras = find(image.reference_file, root), find(image.scene_file, root)
-        if drawing := find(image.file_name, *folders):
-            title = image.name or Path(image.file_name).stem
-            listing.entries.append(
-                Entry(split, partial(_load, title, split, file, objects[image.id], drawing, *extras))
-            )
+    for picture, annotations in pictures:
+        extras = find(picture.reference_file, root), find(picture.scene_file, root)
+        if drawing := find(picture.file_name or ".", *folders):
+            address = Address(drawing.stem, picture.id, categories)
+            load = partial(_load, picture.name or drawing.stem, address, file, annotations, drawing, *extras)
+            listing.entries.append(Entry(split, load))
+    return len(pictures)
 
 
 def _load(
     name: str,
-    split: Split,
+    address: Address,
     file: Member,
-    objects: list[tuple[str, _Annotation]],
+    annotations: list[Annotation],
     drawing: Member,
     reference: Member | None,
     scene: Member | None,
 ) -> Sample:
-    if len(objects) > MAX_OBJECTS:
-        raise LimitError(f"{file} has more than {MAX_OBJECTS:,} objects in {drawing.name}")
+    assert address.categories is not None
+    if len(annotations) > MAX_OBJECTS:
+        raise LimitError(f"{file}: has more than {MAX_OBJECTS:,} objects in {drawing.name}")
     ink = read_ink(drawing)
-    ids = [annotation.instance_id or 0 for _, annotation in objects]
+    ids = [annotation.instance_id or 0 for annotation in annotations]
     exact = all(ids) and len(set(ids)) == len(ids)
-    instances = np.zeros(ink.shape[::-1], np.uint16)  # COCO's masks run down the columns
+    by_column = np.zeros(ink.shape[::-1], np.uint16)
     namings, notes = {}, {}
-    for id, (category, annotation) in zip(ids if exact else range(1, len(ids) + 1), objects, strict=True):
+    for id, annotation in zip(ids if exact else range(1, len(ids) + 1), annotations, strict=True):
         try:
-            instances[_decoded(annotation.segmentation, *ink.shape).T] = id
-        except (ValueError, TypeError, OverflowError) as error:
-            raise InputError(f"{file} has a mask that does not fit {drawing}: {error}") from None
-        namings[id], notes[id] = Naming(category), annotation.notes or Notes()
-    owners = np.ascontiguousarray(instances.T)
-    if exact and objects and not np.array_equal(owners > 0, ink):
-        raise InputError(f"{file} does not label exactly the ink of {drawing}")
+            if not annotation.segmentation:
+                raise InputError("it has a box but no mask")
+            by_column.ravel()[mask_places(annotation.segmentation, *ink.shape)] = id
+        except InputError as error:
+            raise InputError(f"{file}: an object of {drawing.name} cannot be read: {error}") from None
+        namings[id], notes[id] = Naming(address.categories[annotation.category_id]), annotation.notes or Notes()
+    owners = np.ascontiguousarray(by_column.T)
+    if exact and annotations and not np.array_equal(owners > 0, ink):
+        raise InputError(f"{file}: does not label exactly the ink of {drawing}")
     owners *= ink
     unlabelled = np.count_nonzero(ink) - np.count_nonzero(owners)
     repairs = (f"{drawing}: {unlabelled:,} ink pixels are in no mask, and are left out",) if unlabelled else ()
     truth = Segmentation(Sketch(owners > 0), owners, namings)
-    return Sample(name, split, truth, notes, read_optional(reference), read_template(scene), repairs=repairs)
-
-
-def _decoded(shape: _RunLengths | list[list[float]], height: int, width: int) -> Mask:
-    encoded: Any
-    if isinstance(shape, list):
-        if not shape or any(len(ring) < 6 or not max(map(abs, ring)) < 2 * (height + width) for ring in shape):
-            raise ValueError("a polygon has under three points, or lies far outside")
-        encoded = coco_mask.merge(coco_mask.frPyObjects(shape, height, width))
-    elif shape.size != (height, width):
-        raise ValueError(f"its size is {shape.size}")
-    elif isinstance(shape.counts, str):
-        encoded = {"size": [height, width], "counts": shape.counts}
-    else:
-        encoded = coco_mask.frPyObjects({"size": [height, width], "counts": shape.counts}, height, width)
-    mask: Mask = coco_mask.decode(encoded) > 0
-    if np.count_nonzero(mask) != coco_mask.area(encoded):
-        raise ValueError("its runs do not add up to the picture")
-    return mask
+    extras = read_optional(reference), template_in(scene)
+    return Sample(name, split_in(file), truth, notes, *extras, repairs=repairs, address=address)

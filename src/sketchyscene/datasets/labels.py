@@ -4,11 +4,10 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
-from pycocotools import mask as coco_mask
-
 from sketchyscene.datasets.parts import ink_png, labels_png
 from sketchyscene.formats.atomic import write_bytes
+from sketchyscene.formats.coco import run_lengths
+from sketchyscene.formats.result import beside
 from sketchyscene.rendering.render import Rendering
 
 VERSION = 1
@@ -20,7 +19,6 @@ def write_rendering(rendering: Rendering, stem: Path) -> list[Path]:
     objects = []
     for layer in rendering.layers:
         item, found = layer.item, visible.get(layer.item.id)
-        unhidden = coco_mask.encode(np.asfortranarray(rendering.unhidden_mask(item.id).view(np.uint8)))
         objects.append(
             {
                 "id": item.id,
@@ -29,7 +27,7 @@ def write_rendering(rendering: Rendering, stem: Path) -> list[Path]:
                 "box": found and found.box,
                 "area": found.area if found else 0,
                 "hidden": round(layer.hidden, 5),
-                "unhidden": {"size": unhidden["size"], "counts": unhidden["counts"].decode()},
+                "unhidden": run_lengths(layer.placed.ink, layer.placed.box, rendering.width, rendering.height),
                 "aligned": item.aligned,
                 "provenance": item.provenance and asdict(item.provenance),
             }
@@ -41,7 +39,7 @@ def write_rendering(rendering: Rendering, stem: Path) -> list[Path]:
         ".classes.png": labels_png(rendering.semantic_map()),
         ".labels.json": json.dumps(document).encode(),
     }
-    paths = [stem.with_name(stem.name + ending) for ending in contents]
+    paths = [beside(stem, ending) for ending in contents]
     for path, data in zip(paths, contents.values(), strict=True):
         write_bytes(path, data)
     return paths

@@ -1,8 +1,9 @@
 """What the dataset layouts share: the manifest, each scene's details, and its pictures."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
@@ -12,13 +13,13 @@ from PIL import Image
 from pydantic import Field
 
 from sketchyscene.core.categories import PAPER_CATEGORIES
-from sketchyscene.core.errors import InputError
+from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.geometry import Indices, Mask
-from sketchyscene.core.scene import MAX_NAME_LENGTH, SPLITS, Scene, Split
+from sketchyscene.core.scene import SPLITS, Scene, Split
 from sketchyscene.core.segmentation import Naming, Segmentation
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.datasets.archives import Member
-from sketchyscene.datasets.sample import Entry, Notes, Sample
+from sketchyscene.datasets.sample import CategoryName, Entry, Notes, Sample
 from sketchyscene.formats.pictures import on_paper, open_picture
 from sketchyscene.formats.records import Record, parse_record
 from sketchyscene.formats.scene import scene_from_json
@@ -26,6 +27,8 @@ from sketchyscene.formats.scene import scene_from_json
 VERSION = 1
 MANIFEST = "dataset.json"
 MAX_SCENES = 10_000_000
+
+_MID_GREY = 128
 
 Format: TypeAlias = Literal["sketchyscene", "coco", "webdataset"]
 Members: TypeAlias = Mapping[str, Member]
@@ -51,13 +54,16 @@ class Shard(NamedTuple):
     numbers: range
 
 
-def shards_of(manifest: Manifest) -> list[Shard]:
+def shards_of(manifest: Manifest) -> Iterator[Shard]:
     size = manifest.shard_size
-    return [
-        Shard(split, start // size, range(start + 1, min(start + size, count) + 1))
-        for split, count in manifest.counts.items()
-        for start in range(0, count, size)
-    ]
+    for split, count in manifest.counts.items():
+        for start in range(0, count, size):
+            yield Shard(split, start // size, range(start + 1, min(start + size, count) + 1))
+
+
+def check_count(scenes: int) -> None:
+    if not 0 < scenes <= MAX_SCENES:
+        raise LimitError(f"a dataset has from 1 to {MAX_SCENES:,} scenes, not {scenes:,}")
 
 
 class Layout(NamedTuple):
@@ -65,12 +71,12 @@ class Layout(NamedTuple):
 
     Attributes:
         write_shard: Writes numbered samples below a folder, and gives any lines of text that `finish` needs.
-        finish: Takes the folder, and each split's lines in order.
+        finish: Takes the folder, each split's lines in order, and a line of credit for each source of drawings.
         claims: Patterns of the names that it writes at the top of the folder.
     """
 
     write_shard: Callable[[Path, Shard, Iterable[tuple[int, Sample]]], list[str]]
-    finish: Callable[[Path, Mapping[Split, Iterable[str]]], None]
+    finish: Callable[[Path, Mapping[Split, Iterable[str]], Sequence[str]], None]
     shard_size: int
     claims: Sequence[str]
 
@@ -91,7 +97,7 @@ class Listing:
 
 class ObjectDetails(Notes):
     id: int
-    category: str = Field(min_length=1, max_length=MAX_NAME_LENGTH)
+    category: CategoryName
 
     @property
     def notes(self) -> Notes:
@@ -118,7 +124,7 @@ class Details(Record):
             name=sample.name,
             objects=objects,
             has_reference=sample.reference is not None,
-            has_scene=sample.scene is not None,
+            has_scene=sample.template is not None,
         )
 
     @classmethod
@@ -133,22 +139,26 @@ class Details(Record):
         try:
             truth = Segmentation(Sketch(ink), instances, {found.id: Naming(found.category) for found in self.objects})
         except InputError as error:
-            raise InputError(f"{file} does not match the scene's other files: {error}") from None
+            raise InputError(f"{file}: does not match the scene's other files: {error}") from None
         if len(truth) != len(self.objects):
-            raise InputError(f"{file} has {len(truth)} objects, but the scene lists {len(self.objects)}")
+            raise InputError(f"{file}: has {len(truth)} objects, but the scene lists {len(self.objects)}")
         return truth
 
     def sample(self, split: Split, truth: Segmentation, reference: Member | None, scene: Member | None) -> Sample:
         notes = {found.id: found.notes for found in self.objects}
-        return Sample(self.name, split, truth, notes, read_optional(reference), read_template(scene))
+        return Sample(self.name, split, truth, notes, read_optional(reference), template_in(scene))
 
 
 def read_optional(member: Member | None) -> bytes | None:
     return member.read() if member else None
 
 
-def read_template(member: Member | None) -> Scene | None:
-    return scene_from_json(member.read(), str(member)) if member else None
+def read_scene(member: Member) -> Scene:
+    return scene_from_json(member.read(), str(member))
+
+
+def template_in(member: Member | None) -> Callable[[], Scene] | None:
+    return partial(read_scene, member) if member else None
 
 
 def ink_png(ink: Mask) -> bytes:
@@ -162,7 +172,7 @@ def labels_png(labels: Indices) -> bytes:
 
 def read_ink(member: Member) -> Mask:
     grey = on_paper(_picture(member))
-    return (grey if grey.ndim == 2 else grey.mean(axis=2)) < 128
+    return grey < _MID_GREY if grey.ndim == 2 else grey.sum(axis=2, dtype=np.uint16) < 3 * _MID_GREY
 
 
 def read_labels(member: Member) -> Indices:
@@ -177,10 +187,14 @@ def _picture(member: Member) -> Image.Image:
         raise type(error)(f"{member}: {error}") from None
 
 
-def split_in(member: Member, otherwise: Split = "test") -> Split:
-    """The split that a file's path in its dataset names, nearest the file first."""
+def split_in(member: Member, otherwise: Split = "test", *, folders_first: bool = False) -> Split:
+    """The split that a file's path in its dataset names, nearest the file first.
+
+    With `folders_first` its own name comes last: a scene called toy_train.json may well lie in val.
+    """
     top = member.shown.absolute().name.partition(".")[0]
-    for part in reversed((top * top.isalpha(), *PurePosixPath(member.name).parts)):
+    name, *folders = reversed((top * top.isalpha(), *PurePosixPath(member.name).parts))
+    for part in (*folders, name) if folders_first else (name, *folders):
         pieces = re.split(r"[^a-z]+", part.lower())
         for split in SPLITS:
             if split in pieces or (split == "val" and {"valid", "validation"} & set(pieces)):
@@ -192,6 +206,7 @@ def with_classes(sample: Sample, classes: Indices, file: Member) -> Sample:
     """Keep a stored class map if it says more than the objects do."""
     if np.array_equal(classes, sample.classes):
         return sample
-    if not np.array_equal(classes > 0, sample.truth.sketch.ink) or classes.max() > len(PAPER_CATEGORIES):
-        raise InputError(f"{file} does not give exactly the ink of its drawing a class from 1 to 46")
+    in_range = classes.dtype.kind in "iu" and 0 <= classes.min() <= classes.max() <= len(PAPER_CATEGORIES)
+    if not (in_range and np.array_equal(classes > 0, sample.truth.sketch.ink)):
+        raise InputError(f"{file}: does not give exactly the ink of its drawing a class from 1 to 46")
     return replace(sample, stored_classes=classes.astype(np.uint8))

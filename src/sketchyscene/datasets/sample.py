@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, overload
+from functools import cached_property, partial
+from typing import Annotated, Any, NamedTuple, overload
 
 import cv2
 import numpy as np
@@ -12,11 +13,14 @@ from pydantic import Field
 
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Indices
-from sketchyscene.core.scene import SPLITS, Provenance, Scene, Split
+from sketchyscene.core.scene import MAX_NAME_LENGTH, SPLITS, Provenance, Scene, Split
 from sketchyscene.core.segmentation import Segmentation
 from sketchyscene.core.sketch import Sketch
+from sketchyscene.formats.pictures import check_size
 from sketchyscene.formats.records import Record
 from sketchyscene.rendering.render import render
+
+CategoryName = Annotated[str, Field(max_length=MAX_NAME_LENGTH, pattern=r"[^_\s]")]
 
 _BATCHED = ("name", "split", "ink", "classes", "instances")
 
@@ -36,6 +40,20 @@ class Notes(Record):
     provenance: Provenance | None = None
 
 
+class Address(NamedTuple):
+    """What a dataset's own files call a scene, and so what predictions made from those files will call it.
+
+    Attributes:
+        stem: Of its drawing's file.
+        number: The N of the authors' layout, or COCO's image id.
+        categories: COCO's names by id.
+    """
+
+    stem: str
+    number: int | None
+    categories: Mapping[int, str] | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Sample(Mapping[str, Any]):
     """A scene with its labels.
@@ -46,7 +64,7 @@ class Sample(Mapping[str, Any]):
     Attributes:
         notes: By object id.
         reference: The picture that it was composed from, as a JPEG file's bytes.
-        scene: Its editable template, where the dataset keeps them.
+        template: `scene`, or a function that reads it, since that costs more than all the masks do.
         stored_classes: The file's own class map, where that is finer than one class for each object.
         repairs: Where its files disagreed with each other, and what was done about it.
     """
@@ -56,9 +74,10 @@ class Sample(Mapping[str, Any]):
     truth: Segmentation
     notes: Mapping[int, Notes] = field(default_factory=dict, repr=False)
     reference: bytes | None = field(default=None, repr=False)
-    scene: Scene | None = None
+    template: Scene | Callable[[], Scene] | None = field(default=None, repr=False)
     stored_classes: NDArray[np.uint8] | None = field(default=None, repr=False)
     repairs: tuple[str, ...] = ()
+    address: Address | None = field(default=None, repr=False)
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__
@@ -80,6 +99,11 @@ class Sample(Mapping[str, Any]):
         }
         return cls(name, split, truth, notes, reference, scene)
 
+    @cached_property
+    def scene(self) -> Scene | None:
+        """Its editable template, where the dataset keeps them."""
+        return self.template() if callable(self.template) else self.template
+
     @property
     def classes(self) -> NDArray[np.uint8]:
         """The paper's class map: 0 is paper, and n is `PAPER_CATEGORIES[n - 1]`."""
@@ -92,7 +116,7 @@ class Sample(Mapping[str, Any]):
         instances = _fitted(self.truth.instances, size)
         truth = Segmentation(Sketch(instances > 0), instances, {found.id: found for found in self.truth})
         classes = None if self.stored_classes is None else _fitted(self.stored_classes, size).astype(np.uint8)
-        return replace(self, truth=truth, stored_classes=classes, scene=None)
+        return replace(self, truth=truth, stored_classes=classes, template=None)
 
     def __getitem__(self, key: str) -> Any:
         if key == "ink":
@@ -143,6 +167,8 @@ class Dataset(Sequence[Sample]):
         describe: Callable[[], Mapping[str, Any] | None] | None = None,
         size: int | None = None,
     ) -> None:
+        if size is not None:
+            check_size(size, size)
         self.entries, self.size, self._describe = entries, size, describe
 
     @property
@@ -159,7 +185,8 @@ class Dataset(Sequence[Sample]):
     def __getitem__(self, index: slice) -> "Dataset": ...
     def __getitem__(self, index: int | slice) -> "Sample | Dataset":
         if isinstance(index, slice):
-            return self.subset(range(len(self))[index])
+            chosen = range(len(self))[index]
+            return Dataset(self.subset(chosen).entries, partial(_origin_of_slice, self._describe, chosen), self.size)
         sample = self.entries[index].load()
         return sample.fitted(self.size) if self.size else sample
 
@@ -173,18 +200,24 @@ class Dataset(Sequence[Sample]):
         return {split: counts[split] for split in SPLITS if counts[split]}
 
     def subset(self, indices: Sequence[int]) -> "Dataset":
+        """These scenes alone. It has no origin, so it pickles small."""
         return Dataset([self.entries[index] for index in indices], size=self.size)
 
     def chunks(self, length: int) -> Iterator["Dataset"]:
         """In pieces small enough to send to a worker."""
-        return (self[start : start + length] for start in range(0, len(self), length))
+        return (self.subset(range(len(self))[start : start + length]) for start in range(0, len(self), length))
 
     def __repr__(self) -> str:
         return f"<Dataset: {', '.join(f'{count:,} {split}' for split, count in self.counts.items()) or 'empty'}>"
+
+
+def _origin_of_slice(describe: Callable[[], Mapping[str, Any] | None] | None, chosen: range) -> dict[str, Any] | None:
+    whole = describe and describe()
+    return {"of": whole, "start": chosen.start, "step": chosen.step} if whole else None
 
 
 def checked_split(name: str) -> Split:
     for split in SPLITS:
         if name == split:
             return split
-    raise InputError(f"there is no split {name!r}: choose train, val or test")
+    raise InputError(f"there is no split {name!r}; choose train, val or test")

@@ -4,6 +4,7 @@ import re
 import tarfile
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -26,12 +27,15 @@ from sketchyscene.datasets.parts import (
     split_in,
     with_classes,
 )
-from sketchyscene.datasets.sample import Entry, Sample, checked_split
+from sketchyscene.datasets.sample import Address, Entry, Sample, checked_split
 from sketchyscene.formats.atomic import replacing
 from sketchyscene.formats.scene import scene_to_json
 
 _SHARD_NAME = re.compile(rf"(.*/|)({'|'.join(SPLITS)})-[0-9]+\.tar")
+_NUMBERED = re.compile(r"[a-z]+-([0-9]{1,9})")
 _REQUIRED = ("png", "instances.png", "classes.png", "json")
+_MOST_LOST = 1_000
+"""Missing shards are named up to this many."""
 
 
 def _name(shard: Shard) -> str:
@@ -62,28 +66,35 @@ LAYOUT = Layout(_write_shard, lambda *_: None, shard_size=250, claims=[f"{split}
 
 def list_scenes(members: Members, manifest: Manifest | None, wanted: Split | None) -> Listing | None:
     listing = Listing()
-    if any(name.endswith(".instances.png") and name.replace(".instances.", ".classes.") in members for name in members):
+    masks = (name for name in members if name.endswith(".instances.png"))
+    if not manifest and any(name.replace(".instances.", ".classes.") in members for name in masks):
         _list_shard(members, listing)
         return listing
-    files = {Path(name).name: member for name, member in members.items() if _SHARD_NAME.fullmatch(name)}
-    expected = (
-        {_name(shard): shard for shard in shards_of(manifest)} if manifest and manifest.format == "webdataset" else {}
-    )
-    if not files and not expected:
+    files: dict[str, Member] = {}
+    for name in filter(_SHARD_NAME.fullmatch, members):
+        if (other := files.setdefault(Path(name).name, members[name])) is not members[name]:
+            raise InputError(f"{other} and {members[name]} belong to different datasets; name just one")
+    if not files and not (manifest and manifest.format == "webdataset"):
         return None
-    for name in sorted(files.keys() | expected.keys(), key=lambda name: (SPLITS.index(_split(name)), name)):
-        split = _split(name)
+    sizes = {}
+    for shard in shards_of(manifest) if manifest else ():
+        if _name(shard) in files:
+            sizes[_name(shard)] = len(shard.numbers)
+            continue
+        listing.faults.append((shard.split, f"{next(iter(members.values())).shown / _name(shard)} is missing"))
+        if len(listing.faults) >= _MOST_LOST:
+            listing.faults += [(split, f"more {split} shards may be missing") for split in SPLITS]
+            break
+    for name in sorted(files, key=lambda name: (SPLITS.index(_split(name)), name)):
+        split, file, before = _split(name), files[name], len(listing.entries)
         if wanted not in (None, split):
             continue
-        before = len(listing.entries)
         try:
-            if name not in files:
-                raise InputError(f"{next(iter(members.values())).shown / name} is missing")
-            if files[name].size is not None:
-                raise InputError(f"{files[name]} is a shard inside an archive: unpack the archive first")
-            _list_shard(list_members(files[name].holder / files[name].name), listing)
-            if name in expected and (count := len(listing.entries) - before) != len(expected[name].numbers):
-                raise InputError(f"{files[name]} has {count} whole scenes of {len(expected[name].numbers)}")
+            if file.size is not None:
+                raise InputError(f"{file}: is a shard inside an archive; unpack the archive first")
+            _list_shard(list_members(file.shown / file.name), listing)
+            if name in sizes and (count := len(listing.entries) - before) != sizes[name]:
+                raise InputError(f"{file}: has {count} whole scenes of {sizes[name]}")
         except InputError as error:
             listing.faults.append((split, str(error)))
     return listing
@@ -96,8 +107,8 @@ def _split(shard_name: str) -> Split:
 def _list_shard(members: Members, listing: Listing) -> None:
     scenes: dict[str, dict[str, Member]] = defaultdict(dict)
     for name, member in members.items():
-        key, _, ending = name.partition(".")
-        scenes[key][ending] = member
+        ending = name.rpartition("/")[2].partition(".")[2]
+        scenes[name.removesuffix(f".{ending}")][ending] = member
     for key, files in scenes.items():
         some = next(iter(files.values()))
         split = split_in(some)
@@ -111,4 +122,7 @@ def _load(split: Split, files: Mapping[str, Member]) -> Sample:
     details, ink = Details.read(files["json"]), read_ink(files["png"])
     truth = details.truth(ink, read_labels(files["instances.png"]), files["instances.png"])
     sample = details.sample(split, truth, files.get("reference.jpg"), files.get("scene.json"))
+    stem = files["png"].stem
+    number = _NUMBERED.fullmatch(stem)
+    sample = replace(sample, address=Address(stem, int(number[1]) if number else None))
     return with_classes(sample, read_labels(files["classes.png"]), files["classes.png"])

@@ -1,38 +1,38 @@
 """Free-hand scenes as FrISS and CBSC publish them: one JSON file of strokes for each."""
 
 from functools import partial
-from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 from pydantic import BaseModel, Field
 
 from sketchyscene.core.categories import canonical
 from sketchyscene.core.errors import InputError
+from sketchyscene.core.scene import Split
 from sketchyscene.core.segmentation import Naming, Segmentation
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.datasets.archives import Member
-from sketchyscene.datasets.parts import split_in
-from sketchyscene.datasets.sample import Entry, Sample
+from sketchyscene.datasets.sample import CategoryName, Entry, Sample
 from sketchyscene.formats.records import parse_record
-from sketchyscene.formats.strokes import sketch_from_strokes, stroke_numbers
+from sketchyscene.formats.strokes import MAX_STROKES, sketch_from_strokes, stroke_numbers
 
-MARK = b'"object_divisions"'
+MARK = "object_divisions"
 """What tells such a file from other JSON."""
 
 
 class _StrokeScene(BaseModel):
     scene_strokes: list[tuple[float, float, float]]
-    object_divisions: list[int]
-    gt_class_names: list[str] = Field(min_length=1)
+    object_divisions: list[Annotated[int, Field(ge=0, le=MAX_STROKES)]]
+    gt_class_names: list[CategoryName] = Field(min_length=1)
     img_w: float | None = None
     img_h: float | None = None
 
 
-def entry(member: Member) -> Entry:
-    return Entry(split_in(member), partial(_load, member))
+def entry(member: Member, split: Split) -> Entry:
+    return Entry(split, partial(_load, member, split))
 
 
-def _load(member: Member) -> Sample:
+def _load(member: Member, split: Split) -> Sample:
     scene = parse_record(_StrokeScene, member.read(), str(member))
     try:
         sketch = sketch_from_strokes(dict(scene))
@@ -46,4 +46,4 @@ def _load(member: Member) -> Sample:
     owners = np.concatenate([[0], np.arange(1, len(sizes) + 1).repeat(sizes)])
     namings = {id: Naming(canonical(name)) for id, name in enumerate(scene.gt_class_names, 1)}
     truth = Segmentation(Sketch(numbers > 0, strokes), owners[numbers], namings)
-    return Sample(Path(member.name).stem, split_in(member), truth)
+    return Sample(member.stem, split, truth)

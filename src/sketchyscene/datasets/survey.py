@@ -22,6 +22,9 @@ Result = TypeVar("Result")
 
 _CHUNK = 100
 _BAR, _CHART_WIDTH, _LABEL_WIDTH, _MARGIN = 18, 900, 150, 16
+_COUNT_WIDTH, _GAP, _HALF_BAR = 80, 7, 7
+_TITLE_FONT, _LABEL_FONT = 16, 13
+_BAR_COLOUR, _COUNT_COLOUR = "#3b74b8", "#444444"
 _MOST_BARS = 400
 _MIXED = 0.05
 """Objects that touch may swap a few pixels of class. Beyond this share of the ink, the files disagree."""
@@ -57,15 +60,15 @@ class Statistics:
         """The frequency of each category, as bars."""
         bars = list(self.frequency.items())[:_MOST_BARS]
         chart = Image.new("RGB", (_CHART_WIDTH, (len(bars) + 2) * _BAR + 2 * _MARGIN), "white")
-        draw, font = ImageDraw.Draw(chart), ImageFont.load_default(13)
+        draw, font = ImageDraw.Draw(chart), ImageFont.load_default(_LABEL_FONT)
         title = f"Objects of each category in {sum(self.scenes.values()):,} scenes"
-        draw.text((_LABEL_WIDTH, _MARGIN), title, "black", ImageFont.load_default(16))
+        draw.text((_LABEL_WIDTH, _MARGIN), title, "black", ImageFont.load_default(_TITLE_FONT))
         for row, (category, count) in enumerate(bars):
             y = _MARGIN + (row + 2.5) * _BAR
-            end = _LABEL_WIDTH + count / bars[0][1] * (_CHART_WIDTH - _LABEL_WIDTH - 80)
-            draw.text((_LABEL_WIDTH - 8, y), " ".join(category.split()), "black", font, anchor="rm")
-            draw.rectangle((_LABEL_WIDTH, y - _BAR * 0.38, end, y + _BAR * 0.38), "#3b74b8")
-            draw.text((end + 6, y), f"{count:,}", "#444444", font, anchor="lm")
+            end = _LABEL_WIDTH + count / bars[0][1] * (_CHART_WIDTH - _LABEL_WIDTH - _COUNT_WIDTH)
+            draw.text((_LABEL_WIDTH - _GAP, y), " ".join(category.split()), "black", font, anchor="rm")
+            draw.rectangle((_LABEL_WIDTH, y - _HALF_BAR, end, y + _HALF_BAR), _BAR_COLOUR)
+            draw.text((end + _GAP, y), f"{count:,}", _COUNT_COLOUR, font, anchor="lm")
         return chart
 
 
@@ -78,6 +81,7 @@ class _Summary(NamedTuple):
 
 
 def dataset_stats(dataset: Dataset, *, workers: int | None = None) -> Statistics:
+    """Count a dataset's objects, classes, hidden objects and blank pixels, as the paper does."""
     if not len(dataset):
         raise InputError("the dataset has no scenes")
     objects, classes, hidden = [], [], []
@@ -171,6 +175,7 @@ def _inspect(chunk: Dataset) -> list[_Findings]:
     for entry in chunk.entries:
         try:
             sample = entry.load()
+            _ = sample.scene  # which is read only on use
         except InputError as error:
             findings.append(_Findings([str(error)], entry.split))
             continue

@@ -1,7 +1,6 @@
 """Records saved by USketch, the authors' composing tool. The pictures that they name are looked for locally."""
 
 import base64
-import binascii
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,28 +8,26 @@ from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import Annotated
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from pydantic import BaseModel, BeforeValidator, Field, RootModel
 
-from sketchyscene.core.categories import canonical
+from sketchyscene.core.categories import PEN_CATEGORIES, canonical
 from sketchyscene.core.drawing import Bitmap
 from sketchyscene.core.errors import InputError
-from sketchyscene.core.scene import MAX_ITEMS, Item, Provenance, Scene
+from sketchyscene.core.scene import MAX_ITEMS, Item, Provenance, Scene, Split
 from sketchyscene.core.transform import Affine
-from sketchyscene.datasets.archives import MAX_FILE_BYTES, Member, list_members
-from sketchyscene.datasets.parts import split_in
+from sketchyscene.datasets.archives import Member, list_members
 from sketchyscene.datasets.sample import Entry, Sample
 from sketchyscene.formats.pictures import PICTURE_SUFFIXES
 from sketchyscene.formats.read import read_sketch
-from sketchyscene.formats.records import parse_record, read_limited
+from sketchyscene.formats.records import mentions, parse_record
 from sketchyscene.rendering.trace import filled
 
-MARK = b'"zIndex"'
+MARK = "zIndex"
 """What tells a record from other JSON."""
 
 _CANVAS = 750
-_PEN_CATEGORIES = ("road", "others")
 _FLIPPED = re.compile(r"_flip(?=\.\w+$)")
 
 
@@ -73,7 +70,7 @@ class Pictures:
 
     def find(self, address: str) -> Member | None:
         """The file whose folders agree with the address's the furthest back, if only one does."""
-        parts = PurePosixPath(unquote(urlsplit(address).path)).parts
+        parts = PurePosixPath(unquote(re.split(r"[?#]", address, maxsplit=1)[0])).parts
         candidates = self._by_name.get(parts[-1], []) if parts else []
         for length in range(1, len(parts) + 1):
             matching = [
@@ -91,29 +88,34 @@ class Pictures:
 
 
 def is_record(path: Path) -> bool:
-    return path.is_file() and MARK in read_limited(path, MAX_FILE_BYTES)
+    return path.is_file() and mentions(path, MARK)
 
 
 def read_usketch(path: str | PathLike[str], pictures: str | PathLike[str] | Pictures | None = None) -> Scene:
     """A record as a Scene. `pictures` is the folder or archive of components; by default the record's own folder."""
-    (member,) = list_members(Path(path)).values()
+    path = Path(path)
+    member = Member(path.name, path.absolute().parent, path.parent)
     record = _parse(member)
     if not isinstance(pictures, Pictures):
-        pictures = Pictures(Path(pictures or Path(path).parent))
+        pictures = Pictures(Path(pictures or path.parent))
     return _scene(member, record, pictures.named_by(record))
 
 
-def entry(member: Member, pictures: Pictures) -> Entry:
+def entry(member: Member, split: Split, pictures: Pictures) -> Entry:
     record = _parse(member)
-    return Entry(split_in(member), partial(_load, member, record, pictures.named_by(record)))
+    return Entry(split, partial(_load, member, split, record, pictures.named_by(record)))
 
 
 def _parse(member: Member) -> list[_Placement]:
     return parse_record(_Record, member.read(), str(member)).root
 
 
-def _load(member: Member, record: list[_Placement], files: Mapping[str, Member]) -> Sample:
-    return Sample.of_scene(_scene(member, record, files), Path(member.name).stem, split_in(member))
+def _load(member: Member, split: Split, record: list[_Placement], files: Mapping[str, Member]) -> Sample:
+    scene = _scene(member, record, files)
+    try:
+        return Sample.of_scene(scene, member.stem, split)
+    except InputError as error:
+        raise type(error)(f"{member}: {error}") from None
 
 
 def _scene(member: Member, record: list[_Placement], files: Mapping[str, Member]) -> Scene:
@@ -130,13 +132,17 @@ def _item(id: int, placement: _Placement, files: Mapping[str, Member]) -> Item:
     if address.startswith("data:"):
         try:
             drawing = _drawing(base64.b64decode(address.partition(",")[2]))
-        except binascii.Error:
+        except ValueError:
             raise InputError(f"the picture inside item {id} is damaged") from None
     elif file := files.get(unflipped) or files.get(address):
-        drawing = _drawing(file.read())
+        picture = file.read()
+        try:
+            drawing = _drawing(picture)
+        except InputError as error:
+            raise type(error)(f"its component {file}: {error}") from None
         provenance = Provenance(f"usketch/{_FLIPPED.sub('', file.name)}", "USketch components", "unknown")
     else:
-        raise InputError(f"its component {address} is not among the pictures: name their folder with --pictures")
+        raise InputError(f"its component {address} is not among the pictures; name their folder with --pictures")
     mirror = -1 if address != unflipped and unflipped in files else 1
     # CSS transforms an element about its centre.
     centred = Affine().moved(-drawing.width / 2, -drawing.height / 2)
@@ -149,7 +155,7 @@ def _item(id: int, placement: _Placement, files: Mapping[str, Member]) -> Item:
         transform=sized.then(placement.transform).moved(
             placement.left + placement.width / 2, placement.top + placement.height / 2
         ),
-        opaque=category not in _PEN_CATEGORIES,
+        opaque=category not in PEN_CATEGORIES,
         aligned=placement.checked,
         provenance=provenance,
     )

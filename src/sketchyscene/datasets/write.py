@@ -2,18 +2,20 @@
 
 import json
 import shutil
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import get_args
+from typing import cast
 
-from sketchyscene.core.errors import InputError, LimitError
+from sketchyscene.core.errors import InputError
 from sketchyscene.core.scene import SPLITS, Split
 from sketchyscene.datasets import authors, coco, shards
 from sketchyscene.datasets.archives import is_archive, pack_folder, require_archiver
-from sketchyscene.datasets.parts import MANIFEST, MAX_SCENES, VERSION, Format, Layout, Manifest, Shard, shards_of
+from sketchyscene.datasets.parts import MANIFEST, VERSION, Format, Layout, Manifest, Shard, check_count, shards_of
 from sketchyscene.datasets.read import list_dataset
 from sketchyscene.datasets.sample import Dataset, Sample
 from sketchyscene.formats.atomic import write_bytes
@@ -48,24 +50,25 @@ def write_dataset(
 
     Args:
         format: "sketchyscene" (the authors' layout), "coco" or "webdataset".
-        templates: Also save each scene's editable Scene, where it has one.
+        templates: Also save each scene's editable scene, where it has one.
         shard_size: Scenes in each WebDataset shard, or in each unit of work.
         cluster: A Dask scheduler's address. Its workers must see the same files.
     """
-    out = Path(out).absolute()
-    formats: dict[str, Format] = {name: name for name in get_args(Format)}
-    if format not in formats:
-        raise InputError(f"there is no format {format!r}: choose {', '.join(formats)}")
-    if not 0 < len(dataset) <= MAX_SCENES:
-        raise LimitError(f"a dataset has from 1 to {MAX_SCENES:,} scenes, not {len(dataset):,}")
-    dataset[0]  # scenes that cannot be loaded at all should fail before anything is written
+    out = Path(out)
+    if format not in _LAYOUTS:
+        raise InputError(f"there is no format {format!r}; choose {', '.join(_LAYOUTS)}")
+    if shard_size is not None and shard_size < 1:
+        raise InputError(f"a shard cannot have {shard_size} scenes")
+    check_count(len(dataset))
     folder = _work_folder(out, format) if is_archive(out) else out
-    indices: dict[Split, list[int]] = defaultdict(list)
+    indices: dict[Split, array[int]] = defaultdict(lambda: array("I"))
     for index, entry in enumerate(dataset.entries):
         indices[entry.split].append(index)
+    for split in indices:
+        dataset[indices[split][0]]  # a split that cannot be loaded at all should fail before anything is written
     manifest = Manifest(
         version=VERSION,
-        format=formats[format],
+        format=cast(Format, format),
         complete=False,
         counts={split: len(indices[split]) for split in SPLITS if split in indices},
         shard_size=shard_size or _LAYOUTS[format].shard_size,
@@ -74,25 +77,26 @@ def write_dataset(
     )
     if _begin(folder, manifest):
         waiting = [shard for shard in shards_of(manifest) if not _receipt(folder, shard).exists()]
-        jobs = (
-            _Job(folder, format, templates, shard, dataset.subset([indices[shard.split][n - 1] for n in shard.numbers]))
-            for shard in waiting
-        )
+        job = partial(_Job, folder.absolute(), format, templates)
+        jobs = (job(shard, dataset.subset([indices[shard.split][n - 1] for n in shard.numbers])) for shard in waiting)
         worth_starting = sum(len(shard.numbers) for shard in waiting) // _SCENES_PER_WORKER
         workers = workers or max(min(usable_cores(), worth_starting), 1)
         for _ in progress(parallel_map(_Job.run, jobs, workers=workers, cluster=cluster), len(waiting)):
             pass
         _finish(folder, manifest)
+    shutil.rmtree(folder / _RECEIPTS, ignore_errors=True)
     if folder != out:
-        pack_folder(folder, out)
+        packed = folder / f".{out.name}"  # in the folder, so that a killed attempt is removed with it
+        pack_folder(folder, packed)
+        packed.replace(out)
         shutil.rmtree(folder)
 
 
 def _work_folder(archive: Path, format: str) -> Path:
     if format == "webdataset":
-        raise InputError("WebDataset shards are archives already: give a folder for them")
+        raise InputError("WebDataset shards are archives already; give a folder for them")
     if archive.exists():
-        raise InputError(f"{archive} exists already: remove it, or choose another name")
+        raise InputError(f"{archive}: exists already; remove it, or choose another name")
     require_archiver(archive)
     return archive.with_name(f".{archive.name}.unpacked")
 
@@ -100,21 +104,21 @@ def _work_folder(archive: Path, format: str) -> Path:
 def _begin(folder: Path, manifest: Manifest) -> bool:
     """Make sure that the folder is free or holds an earlier run of this job. Gives whether there is work to do."""
     if folder.is_file():
-        raise InputError(f"{folder} is a file, and the output must be a folder or a new archive")
+        raise InputError(f"{folder}: is a file, and the output must be a folder or a new archive")
     if not (folder / MANIFEST).exists():
         for pattern in (CREDITS, *_LAYOUTS[manifest.format].claims):
             if taken := next(folder.glob(pattern), None):
-                raise InputError(f"{taken} is in the way: choose an empty folder")
+                raise InputError(f"{taken}: is in the way; choose an empty folder")
     else:
         earlier = parse_record(Manifest, (folder / MANIFEST).read_bytes(), str(folder / MANIFEST), version=VERSION)
         same_job = earlier.model_copy(update={"complete": False, "counts": manifest.counts}) == manifest
         if not (same_job and manifest.origin) or any(manifest.counts.get(s, 0) < n for s, n in earlier.counts.items()):
-            raise InputError(f"{folder} holds another dataset, or a larger one: remove it, or choose another folder")
-        if earlier.complete and earlier.counts == manifest.counts and not list_dataset(folder)[0].faults:
-            return False
+            raise InputError(f"{folder}: holds another dataset, or a larger one; remove it, or choose another folder")
         # What a killed run was in the middle of writing.
         for draft in list(folder.rglob(f".{'[0-9a-f]' * 12}.part*")):
             draft.unlink()
+        if earlier.complete and earlier.counts == manifest.counts and not list_dataset(folder)[0].faults:
+            return False
         if earlier.complete:
             shutil.rmtree(folder / _RECEIPTS, ignore_errors=True)
     _save(folder, manifest)
@@ -145,7 +149,7 @@ class _Job:
             for number, sample in zip(self.shard.numbers, self.scenes, strict=True):
                 sources = (notes.provenance for notes in sample.notes.values() if notes.provenance)
                 credits.update(f"{source.source}: {source.licence}" for source in sources)
-                yield number, sample if self.templates else replace(sample, scene=None)
+                yield number, sample if self.templates else replace(sample, template=None)
 
         lines = _LAYOUTS[self.format].write_shard(self.folder, self.shard, samples())
         write_bytes(_receipt(self.folder, self.shard), "\n".join([json.dumps(sorted(credits)), *lines]).encode())
@@ -167,13 +171,14 @@ def _finish(folder: Path, manifest: Manifest) -> None:
     for shard in shards_of(manifest):
         receipt = _receipt(folder, shard)
         if not receipt.exists():
-            raise InputError(f"the workers wrote where this machine cannot see: {folder} must be shared with them")
+            raise InputError(f"the workers wrote where this machine cannot see; {folder} must be shared with them")
         with receipt.open() as file:
             credits.update(json.loads(file.readline()))
         receipts[shard.split].append(receipt)
-    _LAYOUTS[manifest.format].finish(folder, {split: _Lines(paths) for split, paths in receipts.items()})
+    _LAYOUTS[manifest.format].finish(
+        folder, {split: _Lines(paths) for split, paths in receipts.items()}, sorted(credits)
+    )
     if credits:
         heading = "The scenes are made of drawings from these sources. Their licences apply to the scenes too.\n"
         write_bytes(folder / CREDITS, "\n".join([heading, *sorted(credits), ""]).encode())
     _save(folder, manifest.model_copy(update={"complete": True}))
-    shutil.rmtree(folder / _RECEIPTS)

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from pycocotools import mask as coco_mask
 
-from sketchyscene.core.segmentation import Segmentation, SketchObject
+from sketchyscene.core.geometry import Box, Mask
+from sketchyscene.core.segmentation import Segmentation
 from sketchyscene.formats.atomic import write_bytes
 
 
@@ -20,7 +21,7 @@ def coco_annotations(
             "id": number,
             "image_id": image_id,
             "category_id": category_ids[found.category],
-            "segmentation": run_lengths(found, result.width, result.height),
+            "segmentation": run_lengths(found.cropped_mask, found.box, result.width, result.height),
             "bbox": [found.box.x0, found.box.y0, found.box.width, found.box.height],
             "area": found.area,
             "iscrowd": 0,
@@ -30,13 +31,13 @@ def coco_annotations(
     ]
 
 
-def run_lengths(found: SketchObject, width: int, height: int) -> dict[str, Any]:
-    """Compressed RLE, made from the object's box alone so that the rest of the picture costs nothing."""
-    columns, rows = np.nonzero(found.cropped_mask.T)
-    places = (columns + found.box.x0) * height + rows + found.box.y0
-    breaks = np.flatnonzero(np.diff(places) > 1)
-    starts, stops = places[np.r_[0, breaks + 1]], places[np.r_[breaks, -1]] + 1
-    counts = np.trim_zeros(np.diff(np.r_[0, np.c_[starts, stops].ravel(), width * height]), "b")
+def run_lengths(cropped_mask: Mask, box: Box, width: int, height: int) -> dict[str, Any]:
+    """Compressed RLE, made from the mask's box alone so that the rest of the picture costs nothing."""
+    columns, rows = np.divmod(np.flatnonzero(cropped_mask.T), box.height)
+    places = (columns + box.x0) * height + rows + box.y0
+    starts, stops = places[np.diff(places, prepend=-2) > 1], places[np.diff(places, append=-2) != 1] + 1
+    counts = np.diff(np.stack([starts, stops], axis=1).ravel(), prepend=0, append=width * height)
+    counts = counts if counts[-1] else counts[:-1]
     encoded = coco_mask.frPyObjects({"size": [height, width], "counts": counts.tolist()}, height, width)
     return {"size": [height, width], "counts": encoded["counts"].decode()}
 

@@ -8,9 +8,8 @@ from os import PathLike
 from typing import Any
 
 from sketchyscene.components.library import Library
-from sketchyscene.core.errors import LimitError
 from sketchyscene.core.scene import Split
-from sketchyscene.datasets.parts import MAX_SCENES
+from sketchyscene.datasets.parts import check_count
 from sketchyscene.datasets.sample import Dataset, Entry, Sample, checked_split
 from sketchyscene.synthesis.compose import Composer
 from sketchyscene.synthesis.recipe import Recipe
@@ -36,8 +35,7 @@ def synth(
         recipe: A Recipe, a preset's name ("paper", "everyday", "training") or a recipe file.
         split: Put every scene in this split. By default they are shared out as in the paper.
     """
-    if not 0 < count <= MAX_SCENES:
-        raise LimitError(f"a dataset has from 1 to {MAX_SCENES:,} scenes, not {count:,}")
+    check_count(count)
     entries = _Composed(
         Composer(recipe, seed=seed, library=library), count, None if split is None else checked_split(split)
     )

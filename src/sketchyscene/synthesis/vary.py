@@ -10,7 +10,7 @@ import numpy as np
 
 from sketchyscene.components.component import Component
 from sketchyscene.components.library import Library, default_library
-from sketchyscene.core.categories import OTHERS
+from sketchyscene.core.categories import OTHERS, PEN_CATEGORIES
 from sketchyscene.core.drawing import MAX_LINE_WIDTH, Strokes
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Box
@@ -24,7 +24,6 @@ from sketchyscene.synthesis.traits import traits_of
 
 MAX_CANDIDATES = 1_000
 
-_PEN_CATEGORIES = ("road", OTHERS)
 _MOST_STRETCH = 1.25
 _DRAWS = 8
 """Tries at finding a component other than the one in place."""
@@ -101,7 +100,7 @@ class _Swap:
             relative = None  # it was renamed since
         category = relative.category if relative else item.category
         split = split or (item.provenance and item.provenance.split) or "train"
-        if item.unsure or category in _PEN_CATEGORIES or category not in library.categories_in(split):
+        if item.unsure or category in PEN_CATEGORIES or category not in library.categories_in(split):
             return None
         line_width = item.line_width
         if line_width is None and (isinstance(item.drawing, Strokes) or item.drawing.ink.any()):
@@ -195,7 +194,7 @@ class _Varier:
             source = entry.load()
             if source.scene is None:
                 raise InputError(
-                    f"{source.split} scene {source.name} has masks but no template, so it cannot be varied: "
+                    f"{source.split} scene {source.name} has masks but no template, so it cannot be varied; "
                     "make the dataset with `synth --templates`, or give saved scenes or USketch records"
                 )
             variations = vary(
