@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import httpx2
+import numpy as np
 
 import sketchyscene
 from benchmarks.search_speed import fill
@@ -12,6 +13,7 @@ from benchmarks.suite import inputs
 from benchmarks.suite.drawings import NETWORK
 from benchmarks.suite.feature import Feature, Floor, Job, posting
 from sketchyscene.retrieval.choose import load_encoder
+from sketchyscene.retrieval.index import BATCH
 
 PHOTO_MODULES = "torch", "tokenizers"
 
@@ -37,9 +39,8 @@ def _post_query(job: Job, client: httpx2.Client) -> object:
 
 def _photo_networks(job: Job) -> Callable[[], object]:
     encoder = load_encoder("photos")
-    ready = [encoder.prepare(file.read_bytes()) for file in job.source.iterdir()]
-    encoder.encode(ready[0])
-    return lambda: [encoder.encode(pixels) for pixels in ready]
+    pixels = np.concatenate([encoder.prepare(file.read_bytes()) for file in job.source.iterdir()])
+    return lambda: [encoder.networks.see(pixels[at : at + BATCH]) for at in range(0, job.count, BATCH)]
 
 
 def _index(kind: str, small: int, make: Callable[[Job], None], floor: Floor, needs: tuple[str, ...] = ()) -> Feature:

@@ -48,7 +48,7 @@ def parse_only(block):
         start = next((at for at, word in enumerate(words, 1) if word.rpartition("/")[2] == "sketchyscene"), None)
         if start:
             end = next((at for at in range(start, len(words)) if is_operator(words[at])), None)
-            _parse_arguments(words[start:end])
+            parse_arguments(words[start:end])
 
 
 def _check_extras(line):
@@ -56,7 +56,7 @@ def _check_extras(line):
         assert set(names.split(",")) <= set(EXTRAS), line
 
 
-def _parse_arguments(arguments):
+def parse_arguments(arguments):
     command = typer.main.get_command(app)
     while hasattr(command, "commands"):
         command, arguments = command.commands[arguments[0]], arguments[1:]

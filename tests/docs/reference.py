@@ -29,7 +29,7 @@ Each name here is an attribute of `sketchyscene`, and loads on first use. `help(
 These names, and those that the manual's other pages show, such as [`train`](../training.md), are the public ones.
 
 Coordinates are pixels from the top left. Boxes are half-open `[x0, y0, x1, y1]`, arrays are height by width, and
-colours are RGB. Whatever is random takes a `seed`. A `source` is [anything that `segment` reads](../segment.md#input)."""
+colours are RGB. Whatever is random takes a `seed`. A `source` is [what `segment` reads](../segment.md#input)."""
 TOPICS = {
     "Finding objects": ("inference",),
     "Bringing a drawing to life": ("apps",),
