@@ -12,8 +12,9 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.suite.feature import Feature
 from benchmarks.suite.features import FEATURES
-from benchmarks.suite.measure import command_cost, make_jobs, measure, profile
+from benchmarks.suite.measure import make_jobs, measure, profile
 from benchmarks.suite.table import HEADER, INTERFACES, duration, rows, write_figures
+from benchmarks.timing import command_cost
 from sketchyscene.jobs.workers import usable_cores
 
 
@@ -36,7 +37,7 @@ def conditions(seed: int) -> str:
     model = re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
     return (
         f"Seed {seed}, on {usable_cores()} cores ({model[1] if model else os.uname().machine}) with Python "
-        f"{sys.version.split()[0]}. `sketchyscene --version` takes {duration(command_cost(['--version']).seconds)}."
+        f"{sys.version.split()[0]}. `sketchyscene --version` takes {duration(command_cost('--version').seconds)}."
     )
 
 

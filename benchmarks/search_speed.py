@@ -7,9 +7,7 @@ import argparse
 import statistics
 import subprocess
 import sys
-import time
 import tracemalloc
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -18,6 +16,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
+from benchmarks.timing import seconds
 from sketchyscene.evaluation.retrieval import find_pairs
 from sketchyscene.formats.read import read_sketch
 from sketchyscene.inference.segmenter import shared_segmenter
@@ -31,12 +30,6 @@ from sketchyscene.retrieval.store import Entry, Store
 
 CAMERA = 4000, 3000
 ROWS_AT_ONCE = 1_000
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def networks_alone(kind: str, files: list[Path]) -> float:

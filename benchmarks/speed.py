@@ -4,10 +4,8 @@ Our time runs from the file to the result in memory. Needs the `train` extra onc
 """
 
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -16,26 +14,14 @@ from PIL import Image
 from benchmarks.deeplab import forward_pass
 from benchmarks.hard_pages import tiled
 from benchmarks.scenes import read_scenes
-from benchmarks.timing import seconds
+from benchmarks.timing import Cost, command_cost, seconds
 from sketchyscene import Segmenter
 from sketchyscene.jobs.workers import usable_cores
 from tests.photographs import photograph
 
-# A child starts with its parent's peak memory, so a small process in between does the measuring.
-PEAK_OF = (
-    "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(-1).ru_maxrss)"
-)
 
-
-def command(*arguments: object) -> list[str]:
-    return [sys.executable, "-m", "sketchyscene", "segment", "--force", *map(str, arguments)]
-
-
-def peak_megabytes(arguments: list[str]) -> float:
-    """Of the largest process."""
-    return (
-        int(subprocess.run([sys.executable, "-c", PEAK_OF, *arguments], capture_output=True, check=True).stdout) / 1024
-    )
+def segment_command(source: Path, scratch: Path) -> Cost:
+    return command_cost("segment", source, "-o", scratch / "out", "--force")
 
 
 def made_inputs(benchmarks: Path, folder: Path) -> dict[str, list[Path]]:
@@ -73,11 +59,10 @@ def main(benchmarks: Path, scratch: Path) -> None:
         figures = f"{median * 1000:.0f} | {np.mean(times) * 1000:.0f} | {yardstick / median:.1f}"
         print(f"| {name} | {figures} | {median / scene_time:.1f} |")
 
-    one_file = command(inputs["sketchyscene"][0], "-o", scratch / "out")
-    cold = seconds(lambda: subprocess.run(one_file, capture_output=True, check=True), 5)
+    cold = statistics.median(segment_command(inputs["sketchyscene"][0], scratch).seconds for _ in range(5))
     print(f"\nThe command on one file: {cold * 1000:.0f} ms, {cold / yardstick:.2f} of a DeepLab-v2 pass")
     for name in ("sketchyscene", "12-megapixel photo", "100-megapixel scan"):
-        print(f"Peak memory, {name}: {peak_megabytes(command(inputs[name][0], '-o', scratch / 'out')):.0f} MB")
+        print(f"Peak memory, {name}: {segment_command(inputs[name][0], scratch).megabytes:.0f} MB")
 
 
 def batches(benchmarks: Path, scratch: Path) -> None:
@@ -88,9 +73,8 @@ def batches(benchmarks: Path, scratch: Path) -> None:
         folder.mkdir()
         for number, path in enumerate(scenes * copies):
             (folder / f"{number}.png").symlink_to(path.resolve())
-        start = time.perf_counter()
-        peak = peak_megabytes(command(folder, "-o", scratch / "out"))
-        print(f"{100 * copies} files: {time.perf_counter() - start:.1f} s, largest process {peak:.0f} MB")
+        cost = segment_command(folder, scratch)
+        print(f"{100 * copies} files: {cost.seconds:.1f} s, largest process {cost.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

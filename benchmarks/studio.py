@@ -1,4 +1,4 @@
-"""The studio against its targets: python -m benchmarks.studio [api] [drag] [ink] [crowd] [campaign]
+"""The studio against its targets: python -m benchmarks.studio [busy] [drag] [ink] [crowd] [campaign]
 
 It needs the `dev` extra, and Chromium on PATH. All its scenes are composed on the spot.
 """
@@ -6,11 +6,9 @@ It needs the `dev` extra, and Chromium on PATH. All its scenes are composed on t
 import argparse
 import statistics
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,8 +16,7 @@ import httpx
 import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
-import sketchyscene
-from sketchyscene.apps.edit import line_drawing
+from benchmarks.timing import seconds
 from sketchyscene.apps.to_scene import to_scene
 from sketchyscene.core.scene import Scene
 from sketchyscene.crowd.campaign import Campaign, create_campaign
@@ -28,7 +25,7 @@ from sketchyscene.rendering.render import render
 from sketchyscene.synthesis.compose import compose
 from tests.crowd.examples import picture
 from tests.studio.comparing import deformed, shown_ink, stray_ink
-from tests.studio.examples import png, save, upload
+from tests.studio.examples import save, upload
 from tests.studio.running import Server, launch, on_screen
 from tests.studio.simulating import simulate
 
@@ -49,12 +46,6 @@ DRAG = """async ([x, y, frames]) => {
     send("pointercancel", frames);
     return each;
 }"""
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def crowded(count: int) -> Scene:
@@ -79,17 +70,8 @@ def frame_time(page: Page, frames: int = 120) -> float:
     return float(page.evaluate(DRAG, [x, y, frames]))
 
 
-def api(client: httpx.Client) -> None:
-    photo = BytesIO()
-    line_drawing(compose(0)).resize((4000, 4000)).save(photo, "JPEG")
-    for name, data in {"750x750 PNG": png(compose(0)), "4000x4000 JPEG": photo.getvalue()}.items():
-        calls = (
-            lambda data=data: sketchyscene.segment(data),
-            lambda data=data: upload(client, "segment", data).raise_for_status(),
-        )
-        direct, served = np.median([list(map(seconds, calls)) for _ in range(10)][1:], axis=0)
-        print(f"POST /api/segment, {name}: {served / direct:.2f} times the Python call ({1000 * direct:.0f} ms)")
-
+def busy(client: httpx.Client) -> None:
+    """Dragging and saving while the server makes a long animation."""
     scene = compose(1)
 
     def autosave() -> float:
@@ -183,7 +165,7 @@ def campaign(client: httpx.Client) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (api, drag, ink, crowd, campaign)}
+    parts = {part.__name__: part for part in (busy, drag, ink, crowd, campaign)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     chosen = [parts[name] for name in parser.parse_args().parts]

@@ -6,8 +6,6 @@ import os
 import pstats
 import re
 import resource
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -20,24 +18,11 @@ import httpx2
 
 from benchmarks.suite.feature import GROWTH, Feature, Job
 from benchmarks.suite.features import FEATURES
+from benchmarks.timing import Cost, command_cost
 from tests.studio.running import Server
 
 QUICK_SECONDS, REPEATS = 0.15, 5
 PROFILE_LINES = 45
-# A child's peak memory starts from its parent's, so a small process in between does the measuring.
-LAUNCHER = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
-"""
-
-
-class Cost(NamedTuple):
-    seconds: float
-    processor_seconds: float
-    megabytes: float
 
 
 class Jobs(NamedTuple):
@@ -81,14 +66,6 @@ def profile(feature: Feature, jobs: Jobs) -> None:
     with cProfile.Profile() as profiler:
         feature.python(_afresh(jobs.large))
     pstats.Stats(profiler).sort_stats("cumulative").print_stats(PROFILE_LINES)
-
-
-def command_cost(arguments: list[str]) -> Cost:
-    command = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, "-m", "sketchyscene", *arguments]
-    finished = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    if finished.returncode:
-        raise RuntimeError(finished.stderr)
-    return Cost(*map(float, finished.stdout.split()))
 
 
 def _afresh(job: Job) -> Job:
@@ -143,7 +120,7 @@ def _in_python(feature: Feature, jobs: Jobs) -> list[Cost]:
 
 
 def _by_command(feature: Feature, jobs: Jobs) -> list[Cost]:
-    return [command_cost(_afresh(job).words(feature.command)) for job in (jobs.small, jobs.large)]
+    return [command_cost(*_afresh(job).words(feature.command)) for job in (jobs.small, jobs.large)]
 
 
 def _over_http(feature: Feature, jobs: Jobs) -> Iterator[Cost]:
