@@ -12,7 +12,7 @@ app = typer.Typer()
 
 @app.command()
 def teach(
-    name: Annotated[str, typer.Argument(help="The new category.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The new category.")],
     drawings: Annotated[
         list[Path], typer.Argument(metavar="IN...", help="About five drawings of it, or their folder.")
     ],

@@ -54,6 +54,10 @@ def segmenter(
     recipe: Annotated[
         str | None, typer.Option(help="The composer's preset or recipe file.", show_default="training or paper")
     ] = None,
+    vignettes: Annotated[
+        float, typer.Option(metavar="SHARE", help="This share of composed scenes imitates free-hand drawing.")
+    ] = 0,
+    frozen: Annotated[int, typer.Option(metavar="LAYERS", help="Leave InkNet's first layers as they are.")] = 0,
     library: Libraries = None,
     builtin: Builtin = True,
     workers: SceneWorkers = None,
@@ -96,6 +100,8 @@ def segmenter(
         reuse=reuse,
         validation_scenes=validation_scenes,
         recipe=recipe,
+        vignettes=vignettes,
+        frozen=frozen,
         libraries=library,
         builtin=builtin,
         seed=seed,

@@ -15,6 +15,12 @@ _MANY_SPECKS = 30
 _FRAME_SPAN = 0.75
 """How much of the page's width and height a frame spans, at least."""
 _FRAME_SIDE = 500
+_MOST_RULES = 3
+_SOLID_FROM = 0.3
+"""A crumb fills this share of the square round it."""
+_ENCLOSES, _SQUARENESS = 0.75, 0.92
+"""A frame's area, as a share of the ink's box and of the smallest rectangle round it."""
+_RULE_INKED, _THICKEST_RULE = 0.25, 0.12
 
 
 def dust(bitmap: Pixels, dots: Dots) -> Mask:
@@ -31,7 +37,7 @@ def dust(bitmap: Pixels, dots: Dots) -> Mask:
         np.maximum.at(high, piece[small], values)
         extents = np.maximum(extents, high - low + 1)
     # A tiny drawing, such as a star on a large page, is as small as a crumb but not as solid.
-    is_blot = (areas > 0.3 * extents**2) | (extents <= largest / 2)
+    is_blot = (areas > _SOLID_FROM * extents**2) | (extents <= largest / 2)
     is_speck: Mask = (areas > 0) & (areas <= largest**2) & (extents <= largest) & is_blot
     speck = is_speck[piece]
     if not speck.any():
@@ -61,7 +67,7 @@ def _is_sparse(bitmap: Pixels, dots: Dots, speck: float) -> bool:
 def page_frame(shape: tuple[int, ...], dots: Dots) -> Mask:
     """Which dots belong to lines that run round the whole drawing, near the page's edges."""
     frame = np.zeros(dots.size, np.bool_)
-    for _ in range(3):  # double and triple rules
+    for _ in range(_MOST_RULES):
         rest = np.flatnonzero(~frame)
         ring = _outer_ring(shape, dots.subset(rest) if frame.any() else dots)
         if ring is None:
@@ -79,13 +85,13 @@ def _outer_ring(shape: tuple[int, ...], dots: Dots) -> Mask | None:
     bitmap = small.drawn((box.height // step + 3, box.width // step + 3))
     outline = max(cv2.findContours(bitmap, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)
     area = cv2.contourArea(outline)
-    if area < 0.75 * bitmap.size or area < 0.92 * np.prod(cv2.minAreaRect(outline)[1]):
+    if area < _ENCLOSES * bitmap.size or area < _SQUARENESS * np.prod(cv2.minAreaRect(outline)[1]):
         return None
 
     # The frame is as thick as the rings inside the outline stay mostly ink.
     inside = cv2.drawContours(np.zeros_like(bitmap), [outline], -1, (1,), cv2.FILLED)
     depth = np.rint(cv2.distanceTransform(inside, cv2.DIST_L2, 3)).astype(np.intp)
     inked = np.bincount(depth.ravel(), bitmap.ravel())[1:] / np.bincount(depth.ravel())[1:].clip(1)
-    thickness = int((inked < 0.25).argmax())
+    thickness = int((inked < _RULE_INKED).argmax())
     ring = (depth[small.y, small.x] <= thickness + 1) & (depth[small.y, small.x] > 0)
-    return ring if 0 < thickness < 0.12 * min(bitmap.shape) and not ring.all() else None
+    return ring if 0 < thickness < _THICKEST_RULE * min(bitmap.shape) and not ring.all() else None

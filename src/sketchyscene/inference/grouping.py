@@ -8,6 +8,7 @@ from scipy.spatial.distance import squareform
 from sketchyscene.core.geometry import Indices
 from sketchyscene.inference.framing import Framed
 from sketchyscene.inference.model import ModelInfo, Outputs
+from sketchyscene.inference.tokens import REACH_OFFSET, REACH_UNIT
 
 Floats = NDArray[np.float32]
 
@@ -19,6 +20,10 @@ _TOUCH_WEIGHT = 1.0
 """Log-odds for lying on one connected piece of ink, and against for not."""
 _SMALLEST_PART = 15
 """A group with fewer queries than this stands only if it touches no other."""
+_CHIP_OVER_PEN = 3
+"""A wide pen leaves larger chips: this many queries for each square pixel of its tip."""
+_TOUCHING_FROM = 1.5
+"""A group touches another if the connected ink that it lies on is this many times its own."""
 _SMALLEST_OBJECT = 4
 _BOX_SLACK = 15
 _STRAY_DISTANCE = 100
@@ -49,7 +54,7 @@ def group(frame: Framed, said: Outputs, info: ModelInfo) -> Indices:
 
 def predicted_boxes(places: Floats, reach: Floats) -> Floats:
     """(n, 4): the box that each pixel takes its object to have."""
-    right, down, left, up = np.maximum((np.exp(reach.T) - 0.5) * 40, 1)
+    right, down, left, up = np.maximum((np.exp(reach.T) - REACH_OFFSET) * REACH_UNIT, 1)
     return np.stack([places[:, 0] - left, places[:, 1] - up, places[:, 0] + right, places[:, 1] + down], axis=1)
 
 
@@ -79,8 +84,8 @@ def _splinters(owners: Indices, frame: Framed, count: int) -> NDArray[np.bool_]:
     ink_touched = np.zeros(count)
     pairs = np.unique(frame.pieces * count + owners)
     np.add.at(ink_touched, pairs % count, np.bincount(frame.pieces)[pairs // count])
-    smallest = max(_SMALLEST_PART, 3 * frame.pen**2)  # a wide pen leaves larger chips
-    return (sizes < min(smallest, sizes.max())) & ((ink_touched > 1.5 * sizes) | (sizes < _SMALLEST_OBJECT))
+    smallest = max(_SMALLEST_PART, _CHIP_OVER_PEN * frame.pen**2)
+    return (sizes < min(smallest, sizes.max())) & ((ink_touched > _TOUCHING_FROM * sizes) | (sizes < _SMALLEST_OBJECT))
 
 
 def means(rows: Floats, groups: Indices) -> Floats:

@@ -24,5 +24,9 @@ def rewrite(source: Path, out: Path, info: ModelInfo, rows: NDArray[np.floating]
     for value in (*model.graph.output, *model.graph.value_info):
         if value.name in (*arrays, "category_weight", "category_bias"):
             value.type.tensor_type.shape.dim[0].dim_value = len(rows)
+    save_model(model, info, out)
+
+
+def save_model(model: onnx.ModelProto, info: ModelInfo, out: Path) -> None:
     onnx.helper.set_model_props(model, {METADATA_KEY: json.dumps(asdict(info))})
     write_bytes(out, model.SerializeToString())

@@ -13,6 +13,8 @@ FRAME = PATCH * GRID
 CELL = 2
 CELLS = (PATCH // CELL) ** 2
 NEIGHBOURS, OWN_PATCH = 9, 4
+REACH_UNIT, REACH_OFFSET = 40, 0.5
+"""The network gives a distance as log(pixels / REACH_UNIT + REACH_OFFSET)."""
 
 
 class Tokens(NamedTuple):

@@ -1,11 +1,9 @@
 """Writing a network as the one ONNX file that `segment` runs, and reading an InkNet's weights back."""
 
 import copy
-import json
 import logging
 import warnings
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +13,8 @@ import torch
 from torch import Tensor, nn
 
 from sketchyscene.core.errors import InputError
-from sketchyscene.formats.atomic import write_bytes
-from sketchyscene.inference.model import METADATA_KEY, OUTPUTS, Model, ModelInfo
+from sketchyscene.inference.model import OUTPUTS, Model, ModelInfo
+from sketchyscene.inference.rewrite import save_model
 from sketchyscene.inference.tokens import NEIGHBOURS, PATCH, Tokens
 from sketchyscene.training.inknet import InkNet
 
@@ -98,8 +96,7 @@ def write_onnx(
     # The exporter notes source paths and stack traces, which do not belong in a file that is passed on.
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         part.ClearField("metadata_props")
-    onnx.helper.set_model_props(model, {METADATA_KEY: json.dumps(asdict(info))})
-    write_bytes(path, model.SerializeToString())
+    save_model(model, info, path)
     Model(path)
 
 

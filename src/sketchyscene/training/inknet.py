@@ -25,7 +25,7 @@ class Description(NamedTuple):
     embeddings: Tensor
     """(batch, pixels, EMBEDDING), of unit length; alike within an object."""
     reach: Tensor
-    """(batch, pixels, 4): from each pixel to its object's right, bottom, left and top, as log(pixels / 40 + 0.5)."""
+    """(batch, pixels, 4): from each pixel to its object's right, bottom, left and top; see `REACH_UNIT`."""
     trunk: Tensor
     """(batch, tokens, WIDTH): the last layer's tokens, which `InkNet.turn` reads."""
 
@@ -39,7 +39,7 @@ class Block(nn.Module):
         self.scale1, self.scale2 = nn.Parameter(torch.ones(WIDTH)), nn.Parameter(torch.ones(WIDTH))
 
     def forward(self, tokens: Tensor) -> Tensor:
-        attended = _attend(*self.qkv(self.norm1(tokens)).split([WIDTH] * 3, -1))
+        attended = _attend(*self.qkv(self.norm1(tokens)).chunk(3, -1))
         tokens = tokens + self.scale1 * self.proj(attended)
         changed: Tensor = tokens + self.scale2 * self.fc2(functional.gelu(self.fc1(self.norm2(tokens))))
         return changed
@@ -57,7 +57,12 @@ def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
             version=1,
         )
     query, key, value = (torch.unflatten(part, -1, (HEADS, -1)).transpose(1, 2) for part in (query, key, value))
-    return functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+    if query.device.type == "cpu" and query.dtype == torch.bfloat16:
+        # The fused kernel is the slower one here, by half.
+        attended = ((query * query.shape[-1] ** -0.5) @ key.mT).softmax(-1) @ value
+    else:
+        attended = functional.scaled_dot_product_attention(query, key, value)
+    return attended.transpose(1, 2).flatten(2)
 
 
 class TurnHead(nn.Module):
@@ -94,6 +99,11 @@ class InkNet(nn.Module):
         self.embedding = nn.Linear(FEATURES, EMBEDDING)
         self.box = nn.Linear(FEATURES, 4)
         self.turn = TurnHead()
+
+    def freeze(self, layers: int) -> None:
+        """Keep the first layers, and all that feeds them, from learning."""
+        for part in (self.patch, self.position, self.summary, *self.blocks[:layers].children()):
+            part.requires_grad_(False)
 
     def forward(self, patches: Tensor, places: Tensor, around: Tensor, cell: Tensor) -> Description:
         """Takes the fields of `inference.tokens.Tokens`, each with a batch dimension in front."""

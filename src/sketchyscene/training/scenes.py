@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from random import Random
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -20,6 +21,8 @@ from sketchyscene.rendering.render import render
 from sketchyscene.synthesis.compose import Composer
 from sketchyscene.synthesis.recipe import load_recipe
 from sketchyscene.synthesis.synth import synth
+from sketchyscene.synthesis.vignettes.compose import vignette
+from sketchyscene.synthesis.vignettes.drawings import GENERATORS
 from sketchyscene.training.settings import Settings
 
 Item = TypeVar("Item")
@@ -101,13 +104,15 @@ def _composed(settings: Settings, validation_count: int) -> Scenes[Sample]:
     if validation_count and library.categories_in("val"):
         validation = synth(validation_count, seed=_VALIDATION_SEED, recipe=recipe, split="val", library=library)
     return Scenes(
-        partial(_compose, Composer(recipe, seed=settings.seed, library=library)),
+        partial(_compose, Composer(recipe, seed=settings.seed, library=library), settings.vignettes),
         validation,
-        tuple(sorted({*library.categories, *PEN_CATEGORIES})),
+        tuple(sorted({*library.categories, *PEN_CATEGORIES, *(GENERATORS if settings.vignettes else ())})),
         hashlib.sha256(identity.encode()).hexdigest()[:16],
         "; ".join(dict.fromkeys(f"{source.credit} ({source.licence})" for source in library.sources)),
     )
 
 
-def _compose(composer: Composer, index: int) -> Sample:
-    return Sample(str(index), "train", render(composer.compose(index)))
+def _compose(composer: Composer, vignette_share: float, index: int) -> Sample:
+    is_vignette = Random(index).random() < vignette_share
+    scene = vignette(composer.library, composer.seed, index) if is_vignette else composer.compose(index)
+    return Sample(str(index), "train", render(scene))

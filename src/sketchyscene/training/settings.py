@@ -53,6 +53,8 @@ class Settings(Record):
         recipe: The composer's preset or recipe file.
         libraries: More components for the composer.
         builtin: The composer uses the built-in components too.
+        vignettes: The share of composed scenes that are free-hand vignettes instead of the recipe's.
+        frozen: How many of InkNet's first layers stay as they are, which makes a step quicker.
         start: One of NAMED_STARTS, an InkNet's ONNX file, or an earlier run's folder.
         backbone: A timm model.
         size: The side of the square that a per-pixel model reads.
@@ -71,6 +73,8 @@ class Settings(Record):
     recipe: str | None = None
     libraries: tuple[Path, ...] = ()
     builtin: bool = True
+    vignettes: Annotated[float, Field(ge=0, le=1)] = 0
+    frozen: Annotated[int, Field(ge=0, le=12)] = 0
     start: str | None = None
     backbone: str | None = None
     size: Annotated[int, Field(ge=64, le=2048)] | None = None
@@ -112,13 +116,17 @@ class Settings(Record):
     def _check(self) -> None:
         if not self.is_dense and (given := [name for name in _DENSE_ONLY if getattr(self, name)]):
             raise InputError(f"{given[0]} applies only to the paper's models, not to inknet")
+        if self.is_dense and self.frozen:
+            raise InputError("frozen applies only to inknet, not to the paper's models")
         if self.start in (("shipped", "dinov2") if self.is_dense else ("imagenet",)):
             usual = "imagenet" if self.is_dense else "shipped, dinov2"
             raise InputError(f"{self.architecture} cannot start from {self.start}; choose {usual}, random or a run")
         if self.start and self.start not in NAMED_STARTS and not Path(self.start).exists():
             raise InputError(f"{self.start}: no such model or run; the named starts are {', '.join(NAMED_STARTS)}")
-        if (self.dataset or self.coco) and (self.recipe or self.libraries or not self.builtin):
-            raise InputError("a recipe and libraries are for composing scenes; leave them out, or the dataset")
+        if (self.dataset or self.coco) and (self.recipe or self.libraries or self.vignettes or not self.builtin):
+            raise InputError(
+                "a recipe, libraries and vignettes are for composing scenes; leave them out, or the dataset"
+            )
 
     def _defaults(self) -> dict[str, Any]:
         defaults: dict[str, Any] = {"start": "shipped", "recipe": "training"}

@@ -159,8 +159,9 @@ class _Sitting:
         return open_scenes(self.settings, count, self.workers)
 
     def _check_same_run(self, earlier: dict[str, Any]) -> None:
+        begun_with = Settings().model_dump(mode="json") | earlier["settings"]
         for name, value in self.record["settings"].items():
-            if name not in _MAY_CHANGE and value != (before := earlier["settings"].get(name)):
+            if name not in _MAY_CHANGE and value != (before := begun_with[name]):
                 raise InputError(
                     f"{self.folder}: was begun with {name} {_shown(before)}, not {_shown(value)}; "
                     "repeat its settings to resume it, or name a new folder"

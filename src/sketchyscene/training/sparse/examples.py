@@ -13,13 +13,13 @@ from sketchyscene.core.geometry import Indices, Pixels
 from sketchyscene.datasets.sample import Sample
 from sketchyscene.inference.dots import Dots
 from sketchyscene.inference.framing import framed
-from sketchyscene.inference.tokens import FRAME, GRID, PATCH, Tokens, tokenise
+from sketchyscene.inference.tokens import FRAME, GRID, PATCH, REACH_OFFSET, REACH_UNIT, Tokens, tokenise
 from sketchyscene.training.task import Arrays
 
 POINTS = 512
 UNKNOWN = -100
 """The class of an object whose name the network does not have."""
-_USUAL_TOKENS, _FEWEST_TOKENS_CHARGED, _BUCKET_STEP = 512, 300, 128
+_USUAL_TOKENS, _FEWEST_TOKENS_CHARGED = 512, 300
 _LEAST_INK = 50
 _MARKER, _DRY_PEN, _DUST, _SOFT_EDGES, _MIRRORED = 0.12, 0.15, 0.15, 0.7, 0.5
 """The share of scenes that get each."""
@@ -42,12 +42,14 @@ class InkExamples:
     Attributes:
         places: Each category's row in the network.
         turned: Turn each scene by some quarters, and say how many set it upright again.
+        step: With the summary token, each count of tokens is a multiple of this.
     """
 
     places: Mapping[str, int]
     batch: int
     augment: bool
     turned: bool = False
+    step: int = 128
 
     def make(self, scene: Sample, random: np.random.Generator) -> Arrays | None:
         truth = scene.truth
@@ -72,7 +74,7 @@ class InkExamples:
         classes = np.full(truth.objects[-1].id + 1, UNKNOWN, np.int32)
         for found in truth:
             classes[found.id] = self.places.get(found.category, self.places.get(canonical(found.category), UNKNOWN))
-        return _padded(tokenise(frame, *points), random) | {
+        return _padded(tokenise(frame, *points), self.step, random) | {
             "owners": owners.astype(np.int32),
             "classes": classes[owners],
             "points": np.stack(points, axis=1).astype(np.int16),
@@ -125,10 +127,9 @@ def _bytes(tokens: Tokens) -> Pixels:
     return np.asarray(cv2.convertScaleAbs(tokens.patches, alpha=255))
 
 
-def _padded(tokens: Tokens, random: np.random.Generator) -> Arrays:
+def _padded(tokens: Tokens, step: int, random: np.random.Generator) -> Arrays:
     """In narrow types, since a GPU takes over a thousand scenes a second from the workers."""
-    # With the summary token, the count is a multiple of the step, which suits attention kernels.
-    length = min(math.ceil((len(tokens.places) + 1) / _BUCKET_STEP) * _BUCKET_STEP - 1, GRID**2)
+    length = min(math.ceil((len(tokens.places) + 1) / step) * step - 1, GRID**2)
     blank = random.permutation(np.delete(np.arange(GRID**2), tokens.places))[: length - len(tokens.places)]
     return {
         "patches": np.pad(_bytes(tokens), ((0, len(blank)), (0, 0))),
@@ -144,5 +145,5 @@ def _reach(points: Dots, owners: Indices) -> np.ndarray:
     outwards = np.stack([points.x, points.y, -points.x, -points.y], axis=1)
     furthest = np.full((int(owners.max()) + 1, 4), -FRAME)
     np.maximum.at(furthest, owners, outwards)
-    reach: np.ndarray = np.log((furthest[owners] - outwards) / 40 + 0.5, dtype=np.float32)
+    reach: np.ndarray = np.log((furthest[owners] - outwards) / REACH_UNIT + REACH_OFFSET, dtype=np.float32)
     return reach

@@ -14,7 +14,7 @@ from torch.nn import functional
 from sketchyscene.core.errors import InputError, SketchySceneError
 from sketchyscene.inference.model import SHIPPED_MODEL, ModelInfo
 from sketchyscene.inference.tokens import GRID
-from sketchyscene.training import context
+from sketchyscene.synthesis.vignettes.places import PLACES
 from sketchyscene.training.checkpoint import load_checkpoint
 from sketchyscene.training.export import load_network
 from sketchyscene.training.inknet import DEPTH, InkNet
@@ -32,7 +32,10 @@ _THEIR_LAYERS = {
 def starting_network(start: str, categories: Sequence[str]) -> tuple[InkNet, ModelInfo]:
     """A network with all the categories that its start knows, and a new row for each other one of these."""
     if start in ("random", "dinov2"):
-        network, info = InkNet(len(categories)), ModelInfo(tuple(categories), settings=context.settings())
+        network, info = (
+            InkNet(len(categories)),
+            ModelInfo(tuple(categories), settings=tuple(map(dict, PLACES.values()))),
+        )
         if start == "random":
             torch.nn.init.normal_(network.position, std=0.02)
             return network, info

@@ -25,6 +25,8 @@ from sketchyscene.training.sparse.starts import starting_network
 from sketchyscene.training.task import Examples, Feed
 
 _BATCH_ON_CPU, _BATCH_ON_LARGE_GPU, _SCENES_PER_GIGABYTE = 4, 72, 3
+_STEP_ON_CPU, _STEP_ON_GPU = 32, 128
+"""See `InkExamples.step`. A CPU pays for every blank patch, and a GPU's large batches need few buckets."""
 _LEARNING_RATE = 2e-4
 """For the large batch. It goes with the root of the scenes in a step."""
 _LAYER_DECAY, _STEM_RATE, _HEAD_RATE = 0.9, 0.4, 4.0
@@ -45,6 +47,8 @@ class InkNetTask:
             credits = dict.fromkeys(filter(None, f"{info.credits}; {scenes.credits}".split("; ")))
             self._info = replace(info, credits="; ".join(credits))
         self._network.turn.requires_grad_(False)
+        if settings.frozen:
+            self._network.freeze(settings.frozen)
         self._seed = settings.seed
         self.network: nn.Module = self._network
         self.objective: nn.Module = InkLoss(self._network, self._info)
@@ -53,7 +57,8 @@ class InkNetTask:
         in_step = self.batch * accelerator.num_processes
         self.learning_rate = settings.learning_rate or _LEARNING_RATE * (in_step / _BATCH_ON_LARGE_GPU) ** 0.5
         places = {name: index for index, name in enumerate(self.categories)}
-        self._examples = InkExamples(places, self.batch, settings.augment)
+        step = _STEP_ON_GPU if accelerator.device.type == "cuda" else _STEP_ON_CPU
+        self._examples = InkExamples(places, self.batch, settings.augment, step=step)
         self.examples: Examples = self._examples
         self.plain_examples: Examples = replace(self._examples, augment=False)
 
