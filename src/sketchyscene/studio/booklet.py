@@ -1,19 +1,16 @@
 """A class's drawings as a printable PDF: one to a page, coloured and captioned."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from sketchyscene.apps.caption import caption
-from sketchyscene.apps.colorize import colorize
-from sketchyscene.apps.painting.colours import Palette
 from sketchyscene.apps.painting.sprites import INK, shrunk
-from sketchyscene.apps.painting.styles import Style
 from sketchyscene.apps.to_scene import to_scene
 from sketchyscene.apps.upright import upright
 from sketchyscene.core.categories import OTHERS
@@ -24,6 +21,8 @@ from sketchyscene.inference.segmenter import Segmenter
 
 MAX_DRAWINGS = 200
 
+Paint: TypeAlias = Callable[[Scene], Image.Image]
+
 _DPI = 150
 _WIDTH, _HEIGHT, _MARGIN = 1240, 1754, 110
 """A4, with a margin that also leaves room on US Letter."""
@@ -33,12 +32,10 @@ _FONTS = ("Arial Unicode.ttf", "DejaVuSans.ttf", "segoeui.ttf", "Arial.ttf")
 """Pillow's own font has few letters beyond English, and these pages carry children's names."""
 
 
-def write_booklet(
-    files: Iterable[tuple[str, BinaryIO]], path: Path, segmenter: Segmenter, *, style: Style, palette: Palette
-) -> list[str]:
+def write_booklet(files: Iterable[tuple[str, BinaryIO]], path: Path, segmenter: Segmenter, paint: Paint) -> list[str]:
     """Write a new file. Names become titles. Gives the files that could not be used, which a last page lists too."""
     problems: list[str] = []
-    for page in _pages(files, segmenter, style, palette, problems):
+    for page in _pages(files, segmenter, paint, problems):
         _append(page, path)
     if not path.exists():
         raise InputError("; ".join(["none of the files can be used", *problems[:3]]))
@@ -53,7 +50,7 @@ def _append(page: Image.Image, path: Path) -> None:
 
 
 def _pages(
-    files: Iterable[tuple[str, BinaryIO]], segmenter: Segmenter, style: Style, palette: Palette, problems: list[str]
+    files: Iterable[tuple[str, BinaryIO]], segmenter: Segmenter, paint: Paint, problems: list[str]
 ) -> Iterator[Image.Image]:
     room = MAX_DRAWINGS
     for name, file in files:
@@ -65,7 +62,7 @@ def _pages(
             room -= len(sketches)
             for number, sketch in enumerate(sketches, 1):
                 scene = shrunk(upright(to_scene(segmenter.segment(sketch))), 2 * max(_PICTURE))
-                picture = colorize(scene, style=style, palette=palette)
+                picture = paint(scene)
                 yield _page(f"{title}, {number}" if len(sketches) > 1 else title, picture, _kind_caption(scene))
         except SketchySceneError as error:
             problems.append(f"{name}: {error}")

@@ -1,6 +1,6 @@
 """The package's verbs. Each takes an uploaded `file`, which is a drawing or, except for `segment`, a scene file."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Response, UploadFile
@@ -74,12 +74,15 @@ def _is_scene(data: bytes) -> bool:
     return b"{" in data[:_OPENING_BYTES] and f'"{FORMAT}"'.encode() in data
 
 
-class Instructed(Drawing):
-    instructions: str = Field(default="", max_length=MAX_INSTRUCTIONS)
+class Seeded(Fields):
     seed: int = Field(default=0, ge=0, le=MAX_SEED)
 
 
-class Look(Fields):
+class Instructed(Seeded, Drawing):
+    instructions: str = Field(default="", max_length=MAX_INSTRUCTIONS)
+
+
+class Look(Seeded):
     palette: Palette = "bright"
     style: Style = "soft"
 
@@ -237,11 +240,7 @@ def booklet(form: Annotated[BookletForm, _MULTIPART], studio: TheStudio) -> File
     """A printable PDF of many drawings, coloured and captioned. The `Left-Out` header counts the unreadable files."""
     files = [(upload.filename or "", upload.file) for upload in form.files]
     left_out: list[str] = []
-    reply = download(
-        "booklet.pdf",
-        lambda path: left_out.extend(
-            write_booklet(files, path, studio.segmenter, style=form.style, palette=form.palette)
-        ),
-    )
+    paint = partial(colours.colorize, style=form.style, palette=form.palette, seed=form.seed)
+    reply = download("booklet.pdf", lambda path: left_out.extend(write_booklet(files, path, studio.segmenter, paint)))
     reply.headers["Left-Out"] = str(len(left_out))
     return reply
