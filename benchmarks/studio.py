@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
+import httpx2
 import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -53,7 +53,7 @@ def crowded(count: int) -> Scene:
     return Scene(750, 750, tuple(replace(item, id=id) for id, item in zip(range(1, count + 1), items, strict=False)))
 
 
-def opened(browser: Browser, client: httpx.Client, scene: Scene) -> Page:
+def opened(browser: Browser, client: httpx2.Client, scene: Scene) -> Page:
     id = str(time.time_ns())
     save(client, id, scene).raise_for_status()
     page = browser.new_page(viewport={"width": 1400, "height": 900}, bypass_csp=True)
@@ -70,7 +70,7 @@ def frame_time(page: Page, frames: int = 120) -> float:
     return float(page.evaluate(DRAG, [x, y, frames]))
 
 
-def busy(client: httpx.Client) -> None:
+def busy(client: httpx2.Client) -> None:
     """Dragging and saving while the server makes a long animation."""
     scene = compose(1)
 
@@ -92,7 +92,7 @@ def busy(client: httpx.Client) -> None:
     )
 
 
-def drag(client: httpx.Client) -> None:
+def drag(client: httpx2.Client) -> None:
     """Frames wait for the display, so the browser's processor time is given too. Each is the best of three drags."""
     scenes = {
         "drawn": crowded(CROWDED),
@@ -123,7 +123,7 @@ def drag(client: httpx.Client) -> None:
             )
 
 
-def ink(client: httpx.Client) -> None:
+def ink(client: httpx2.Client) -> None:
     with sync_playwright() as playwright:
         browser = launch(playwright)
         for kind, prepare in {"strokes": lambda scene: scene, "bitmaps": lambda scene: to_scene(render(scene))}.items():
@@ -136,7 +136,7 @@ def ink(client: httpx.Client) -> None:
             print(f"Deformed {kind}: {stray} of {total:,} ink pixels are over 2 pixels from the other picture's ink")
 
 
-def crowd(client: httpx.Client) -> None:
+def crowd(client: httpx2.Client) -> None:
     with TemporaryDirectory() as folder:
         start, outcome = time.perf_counter(), simulate(Path(folder), workers=80, tasks=160)
     print(
@@ -145,7 +145,7 @@ def crowd(client: httpx.Client) -> None:
     )
 
 
-def campaign(client: httpx.Client) -> None:
+def campaign(client: httpx2.Client) -> None:
     """With a tenth of the paper's reference pictures, and with all."""
     figures = []
     for count in (726, 7264):
@@ -169,7 +169,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     chosen = [parts[name] for name in parser.parse_args().parts]
-    with TemporaryDirectory() as data, Server(data) as server, httpx.Client(base_url=server.url, timeout=300) as client:
+    with (
+        TemporaryDirectory() as data,
+        Server(data) as server,
+        httpx2.Client(base_url=server.url, timeout=300) as client,
+    ):
         for part in chosen:
             part(client)
 
