@@ -59,7 +59,7 @@ def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     query, key, value = (torch.unflatten(part, -1, (HEADS, -1)).transpose(1, 2) for part in (query, key, value))
     if query.device.type == "cpu" and query.dtype == torch.bfloat16:
         # The fused kernel is the slower one here, by half.
-        attended = ((query * query.shape[-1] ** -0.5) @ key.mT).softmax(-1) @ value
+        attended: Tensor = ((query * query.shape[-1] ** -0.5) @ key.mT).softmax(-1) @ value
     else:
         attended = functional.scaled_dot_product_attention(query, key, value)
     return attended.transpose(1, 2).flatten(2)
@@ -102,8 +102,9 @@ class InkNet(nn.Module):
 
     def freeze(self, layers: int) -> None:
         """Keep the first layers, and all that feeds them, from learning."""
-        for part in (self.patch, self.position, self.summary, *self.blocks[:layers].children()):
-            part.requires_grad_(False)
+        early = (self.position, self.summary, *self.patch.parameters(), *self.blocks[:layers].parameters())
+        for parameter in early:
+            parameter.requires_grad_(False)
 
     def forward(self, patches: Tensor, places: Tensor, around: Tensor, cell: Tensor) -> Description:
         """Takes the fields of `inference.tokens.Tokens`, each with a batch dimension in front."""

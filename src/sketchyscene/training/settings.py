@@ -125,7 +125,7 @@ class Settings(Record):
             raise InputError(f"{self.start}: no such model or run; the named starts are {', '.join(NAMED_STARTS)}")
         if (self.dataset or self.coco) and (self.recipe or self.libraries or self.vignettes or not self.builtin):
             raise InputError(
-                "a recipe, libraries and vignettes are for composing scenes; leave them out, or the dataset"
+                "a recipe, libraries and vignettes are for composed scenes, not for a dataset"
             )
 
     def _defaults(self) -> dict[str, Any]:

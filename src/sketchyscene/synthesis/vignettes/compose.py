@@ -15,7 +15,7 @@ from sketchyscene.core.geometry import Box, Points
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.core.transform import Affine
 from sketchyscene.rendering.place import place
-from sketchyscene.synthesis.roughen import roughened
+from sketchyscene.synthesis.roughen import roughened, shaded
 from sketchyscene.synthesis.traits import TURNABLE, traits_of
 from sketchyscene.synthesis.vignettes.company import COMPANY, IN_ROWS, LADEN, LIE_FLAT, SPRAWLING, Company
 from sketchyscene.synthesis.vignettes.drawings import GENERATORS, drawing_of
@@ -60,7 +60,11 @@ class _Hand:
         scale = (_PAGE - 2 * _MARGIN) / max(box.width, box.height)
         fitted = _moved(items, Affine().moved(-box.x0, -box.y0).scaled(scale).moved(_MARGIN, _MARGIN))
         pen = random.choice((2, 3, 3, 3, 4, 4, 5))
-        return Scene(_PAGE, _PAGE, tuple(replace(item, id=id, line_width=pen) for id, item in enumerate(fitted, 1)))
+        inked = (replace(item, id=id, line_width=pen) for id, item in enumerate(fitted, 1))
+        filled = random.choice((0, 0, 0, 0, 0.2))
+        return Scene(
+            _PAGE, _PAGE, tuple(shaded(item, self.rng) if random.random() < filled else item for item in inked)
+        )
 
     def _cast(self) -> list[str]:
         random, expected = self.random, PLACES[self.place]
@@ -218,7 +222,7 @@ def _spots(host: Item, company: Company) -> Points:
         chosen = waist & np.isin(np.arange(ink.shape[1]), [*columns[:2], *columns[-2:]])
     if company.relation == "atop" or not chosen.any():
         chosen = ink & (rows <= rows[ink.any(axis=1).argmax()] + 0.06)
-    return np.argwhere(chosen)[:, ::-1] + np.array(placed.box[:2], np.float64)
+    return np.asarray(np.argwhere(chosen)[:, ::-1] + placed.box[:2], np.float64)
 
 
 def _widest_area(ink: np.ndarray, silhouette: np.ndarray, upper: bool) -> np.ndarray:

@@ -41,8 +41,8 @@ BEASTS = {
 def on_four_legs(beast: Beast, figure: Figure) -> None:
     girth, legs, neck = (length * figure.between(0.75, 1.25) for length in (beast.girth, beast.legs, beast.neck))
     limb, radius = figure.either(0, figure.between(3, 6)) + 4 * (beast.extra == "trunk"), figure.between(14, 23)
-    for x in figure.either((-36, -22, 20, 34), (-36, -14, 12, 34), (-36, -27, 25, 34)):
-        leg = path((x, 0), (x + figure.between(-9, 9), -girth * 0.8 - legs))
+    for hip in figure.either((-36, -22, 20, 34), (-36, -14, 12, 34), (-36, -27, 25, 34)):
+        leg = path((hip, 0), (hip + figure.between(-9, 9), -girth * 0.8 - legs))
         figure.shape(tube(leg, limb)) if limb else figure.line(leg)
     _tail(figure, beast, girth)
     shoulder = path((36, girth * 0.2))[0]

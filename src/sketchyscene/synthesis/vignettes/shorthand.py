@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, polar, rectangle, spline, tube
+from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, polar, rectangle, spline, tube, xy
 from sketchyscene.core.geometry import Points
 
 
@@ -220,7 +220,7 @@ def tennis_racquet(figure: Figure) -> None:
 def cookie(figure: Figure) -> None:
     figure.shape(figure.shaken(oval(0, 0, 50)[::2], 2))
     for _ in range(figure.count(2, 7)):
-        figure.dot(*polar(figure.between(0, 360), figure.between(8, 36)), figure.between(1.5, 4))
+        figure.dot(*xy(polar(figure.between(0, 360), figure.between(8, 36))), figure.between(1.5, 4))
 
 
 def sandwich(figure: Figure) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, rectangle, spline, tube
+from sketchyscene.components.generators.figure import Figure, arc, at, oval, path, rectangle, spline, tube, xy
 from sketchyscene.core.drawing import Strokes
 from sketchyscene.core.geometry import Points
 
@@ -292,7 +292,7 @@ def bus(figure: Figure) -> None:
         figure.count(3, 6),
         0.6,
     )
-    figure.shape(*(oval(*front.on(path((x, -0.05)))[0], 7) for x in (0.22, 0.78)))
+    figure.shape(*(oval(*xy(front.on(path((x, -0.05)))[0]), 7) for x in (0.22, 0.78)))
 
 
 def train(figure: Figure) -> None:
