@@ -135,6 +135,28 @@ def test_everyday_wordings(everyday, plain):
     assert edit(SCENE, everyday) == edit(SCENE, plain)
 
 
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("#6 chicken is a cat", "#6 is a cat"),
+        ("chicken #6 should be a cat", "#6 is a cat"),
+        ("the chicken is not a chicken, it is a cat", "#6 is a cat"),
+        ("#2 is part of the house", "merge #2 and #3"),
+        ("#6 is an e\N{COMBINING ACUTE ACCENT}meu", "#6 is an émeu"),
+        ("rotate the sun by \N{MINUS SIGN}20 degrees", "rotate the sun by 20 degrees anticlockwise"),
+        ("make the car .5 times as big", "halve the car"),
+    ],
+)
+def test_labels_signs_and_accents_are_read_as_typed(typed, plain):
+    assert edit(SCENE, typed) == edit(SCENE, plain) != SCENE
+
+
+@pytest.mark.parametrize("typed", ["#6 sun is a cat", "move the car -20 pixels left", f"rotate the car by {'9' * 400}"])
+def test_nothing_is_guessed_of_a_wrong_label_or_number(typed):
+    with pytest.raises(InputError):
+        edit(SCENE, typed)
+
+
 def test_it_means_the_last_thing_changed():
     edited = edit(SCENE, "replace the chicken with a cat and move it right. Remove the sun and the tree")
     assert {item.category for item in edited} == {"cat", "house", "car", "road"}
@@ -173,6 +195,13 @@ def test_a_scan_on_its_side_is_edited_upright_and_keeps_its_size():
 def test_bad_instructions_say_why(instruction, error, message):
     with pytest.raises(error, match=message):
         edit(SCENE, instruction)
+
+
+def test_one_instruction_cannot_ask_for_minutes_of_work():
+    with pytest.raises(LimitError, match="adds at most"):
+        edit(SCENE, "copy everything 20 times")
+    with pytest.raises(LimitError, match="changes at most"):
+        edit(crowd(501), "flip everything")
 
 
 def test_none_one_and_many():

@@ -8,6 +8,7 @@ from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.scene import Scene
 from sketchyscene.core.sketch import Page
 from sketchyscene.formats.scene import is_scene_file, load_scene, save_scene, scene_from_json, scene_to_json
+from sketchyscene.rendering.render import render
 from tests.scene_examples import put, scenes, square, square_strokes
 
 
@@ -24,10 +25,11 @@ def test_equal_drawings_are_stored_once():
     assert [item["drawing"] for item in document()["items"]] == [0, 0, 1]
 
 
-def test_a_file_keeps_the_page_and_survives_an_editor(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_keeps_the_page_and_survives_an_editor(tmp_path, encoding):
     path = tmp_path / "scene.json"
     save_scene(Scene(9, 9, page=Page(np.diag([2.0, 2, 1]), 18, 18)), path)
-    path.write_text(json.dumps(json.loads(path.read_text()), indent=2), "utf-8-sig", newline="\r\n")
+    path.write_text(json.dumps(json.loads(path.read_text()), indent=2), encoding, newline="\r\n")
     assert is_scene_file(path)
     assert load_scene(path).page.flatten[0, 0] == 2
 
@@ -50,6 +52,21 @@ def test_damage_is_named(damage, message):
     damage(doc)
     with pytest.raises(InputError, match=rf"my\.json.*{message}"):
         scene_from_json(json.dumps(doc), "my.json")
+
+
+def test_a_document_full_of_errors_is_checked_only_to_the_first():
+    doc = document()
+    doc["items"], doc["drawings"][1]["lines"] = [{"id": 1, "drawing": 0}] * 99, [[None] * 99] * 99
+    with pytest.raises(InputError) as refusal:
+        scene_from_json(json.dumps(doc))
+    assert refusal.value.__context__.error_count() == 2
+
+
+def test_a_scene_that_could_not_be_loaded_is_neither_saved_nor_drawn(tmp_path):
+    scene = Scene(14_000, 14_000, tuple(put(id, square_strokes(14_000)) for id in range(1, 9)))
+    for use in (render, lambda scene: save_scene(scene, tmp_path / "a.json")):
+        with pytest.raises(LimitError, match="cover"):
+            use(scene)
 
 
 def test_a_small_file_cannot_ask_for_gigabytes():

@@ -78,6 +78,13 @@ def test_too_many_points_are_refused():
         read_sketch([np.zeros((1_000_001, 2))])
 
 
+def test_a_huge_drawing_is_refused_unparsed_and_other_data_passed_over(tmp_path):
+    with pytest.raises(LimitError):
+        read_sketch(b"[[" + b"[1,2]," * 2_100_000 + b"not parsed")
+    (tmp_path / "coco.json").write_bytes(b'{"counts": [' + b"1," * 4_100_000 + b"1]}")
+    assert read_sketches(tmp_path / "coco.json").is_other_data
+
+
 @pytest.mark.parametrize("text", [f"{ROW}\r{ROW}\r", f"[{ROW}, {ROW}]", f"[\n{ROW},\n{ROW}\n]"])
 def test_rows_may_end_in_carriage_returns_or_lie_in_an_array(text):
     first, second = read_sketches(text.encode())

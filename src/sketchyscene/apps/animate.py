@@ -16,12 +16,12 @@ from sketchyscene.apps.moving.gaits import BENDS
 from sketchyscene.apps.painting.colours import WHITE, Palette
 from sketchyscene.apps.painting.sprites import INK, SHADOW, Look, Painter, lay, line_cover, shrunk
 from sketchyscene.apps.painting.styles import Style
-from sketchyscene.apps.shapes.boxes import seen_through, shared_slices
+from sketchyscene.apps.shapes.boxes import BoxIndex, seen_through, shared_slices
 from sketchyscene.apps.to_scene import Drawn, to_scene
 from sketchyscene.apps.upright import upright
 from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.geometry import Box, Mask, Pixels
-from sketchyscene.core.scene import Item
+from sketchyscene.core.scene import Item, Scene
 from sketchyscene.formats.movies import write_movie
 from sketchyscene.formats.pictures import credited
 
@@ -88,12 +88,7 @@ def animate(
         raise LimitError(f"the frames may have {MAX_PIXELS:,} pixels in all; ask for fewer, or for a smaller size")
     painter = Painter(scene, look)
     moves = rigs(painter.scene, painter.placed)
-    leaving = [key for key, rig in moves.items() if rig.stroll or rig.lap or rig.motion.keyframes]
-    scene = mended(painter.scene, leaving)
-    for key in leaving:  # they hide one another too
-        if any(other != key and moves[key].box.overlap(moves[other].box) for other in leaving):
-            scene = mended(scene, [key])
-    painter = Painter(scene, look)
+    painter = Painter(_mended_behind(painter.scene, moves), look)
     sprites = _sprites(painter, moves, colour)
     stage = np.asarray(cv2.cvtColor(painter.backdrop(), cv2.COLOR_RGB2RGBA), np.uint8)
     while sprites and sprites[0].rig.is_still:
@@ -111,6 +106,16 @@ def check_timing(frames: int, fps: float, size: int) -> None:
     for name, value, (least, most) in (("frames", frames, FRAMES), ("fps", fps, FPS), ("size", size, SIZES)):
         if not least <= value <= most:
             raise InputError(f"an animation's {name} must be from {least} to {most}, not {value}")
+
+
+def _mended_behind(scene: Scene, moves: dict[int, Rig]) -> Scene:
+    """With the lines carried on behind each item that leaves its place."""
+    leaving = [key for key, rig in moves.items() if rig.stroll or rig.lap or rig.motion.keyframes]
+    scene, index = mended(scene, set(leaving)), BoxIndex(leaving, lambda key: moves[key].box)
+    for key in leaving:  # they hide one another too
+        if any(other != key and moves[key].box.overlap(moves[other].box) for other in index.touching(moves[key].box)):
+            scene = mended(scene, [key])
+    return scene
 
 
 def _sprites(painter: Painter, moves: dict[int, Rig], colour: bool) -> list[_Sprite]:

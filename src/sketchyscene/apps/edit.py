@@ -36,6 +36,8 @@ EXAMPLES = (
     '"make the sun bigger", "flip the car", "copy the tree", "put the cat behind the fence", "the sheep is a dog"'
 )
 MAX_ADDED = 100
+MAX_CHANGED = 500
+"""For the changes that go object by object, each of which looks at the whole scene."""
 
 _VERBS = by_name(
     {
@@ -63,6 +65,9 @@ _PARAPHRASES = (
     (r"^(merge|join|combine) (.+) with ", r"\1 \2 and "),
     (r"^(?:swap|switch|exchange) (.+) (?:and|with) (the .+|#\d+)$", r"exchange \1 and \2"),
     (r"^(copy|duplicate|clone) (.+) twice$", r"\1 \2 2 times"),
+    (r" (?:is not|isn't) an? [\w ]+? (?:, )?(?:but|it is|it's) (an? )", r" is \1"),
+    (r" should be (an? )", r" is \1"),
+    (r"^(.+) is (?:a )?(?:part|piece) of (.+)", r"merge \1 and \2"),
     (r"\b(?:closer|nearer) to\b", "close to"),
     (r"\bon the roof of\b", "on"),
     (r"\bon the roof$", "on the house"),
@@ -74,7 +79,7 @@ _GROWTH = 1.5
 _STRETCHES = {"taller": (1, 1.35), "shorter": (1, 0.75), "wider": (1.35, 1), "longer": (1.35, 1), "thinner": (0.75, 1)}
 _DEGREES = {"a little": 0.4, "a bit": 0.4, "slightly": 0.4, "much": 1.8, "a lot": 1.8, "far": 1.8}
 _DEGREE = "|".join(_DEGREES)
-_AMOUNT = r"\d+(?:\.\d+)?"
+_AMOUNT = r"\d{1,6}(?:\.\d+)?|\.\d+"
 
 
 def edit(source: Drawn, instructions: str, *, library: Library | None = None, seed: int = 0) -> Scene:
@@ -105,8 +110,8 @@ class _Editor:
     seed: int
 
     def readings(self, clause: str) -> Iterator[Step]:
-        said = _VERB.fullmatch(paraphrased(clause, _PARAPHRASES))
-        word, rest = (said[1], said[2]) if said else ("", clause)
+        reworded = paraphrased(clause, _PARAPHRASES)
+        word, rest = said.groups() if (said := _VERB.fullmatch(reworded)) else ("", reworded)
         if _VERBS.get(word) == "add":
             yield from self._additions(rest)
             return
@@ -130,8 +135,7 @@ class _Editor:
                 return _transforming(lambda _, item: _shift(item.box.centre, (x, y)))
             case "copy" if (times := re.fullmatch(r"(\w+) times", tail)) and (count := number(times[1])):
                 _check_count(count)
-                copy = _each(lambda scene, item: operations.copy(scene, item.id, Destination()))
-                return lambda finder, items: copy(finder, items * count)
+                return partial(_copy, count)
             case "move":
                 return _reordering(tail) or _nudging(tail) or _placing(operations.move_to, tail)
             case "resize":
@@ -163,12 +167,13 @@ class _Editor:
         if len(wanted) > 1 or _has_place(wanted[0]) or wanted[0].count not in (None, len(items)):
             raise InputError(f'each object is replaced by one other, in its place, so not by "{phrase}"')
         library, category, colour = self._drawable(wanted[0].noun)
-        scene = finder.scene
-        for item in items:
+        scale = _scale(wanted[0])
+
+        def one(scene: Scene, item: Item) -> Scene:
             scene = _painted(operations.substitute(scene, item.id, category, library, self.seed), item.id, colour)
-            if (scale := _scale(wanted[0])) != 1:
-                scene = operations.resize(scene, item.id, scale, scale)
-        return scene
+            return scene if scale == 1 else operations.resize(scene, item.id, scale, scale)
+
+        return _each(one)(finder, items)
 
     def _additions(self, text: str) -> Iterator[Step]:
         text = re.sub(r"\b(another|more) | to the (picture|drawing|scene|page)$", "", text)
@@ -202,12 +207,19 @@ def _apply(references: Sequence[Reference], change: Change, finder: Finder) -> t
 
 def _each(operation: Callable[[Scene, Item], Scene]) -> Change:
     def change(finder: Finder, items: list[Item]) -> Scene:
+        if len(items) > MAX_CHANGED:
+            raise LimitError(f"one instruction changes at most {MAX_CHANGED} objects in that way")
         scene = finder.scene
         for item in items:
             scene = operation(scene, item)
         return scene
 
     return change
+
+
+def _copy(times: int, finder: Finder, items: list[Item]) -> Scene:
+    _check_count(times * len(items))
+    return _each(lambda scene, item: operations.copy(scene, item.id, Destination()))(finder, items * times)
 
 
 def _transforming(step: Callable[[Scene, Item], Affine]) -> Change:
@@ -348,7 +360,7 @@ def _flipping(tail: str) -> Change | None:
 
 def _rotating(tail: str) -> Change | None:
     said = re.fullmatch(
-        rf"(?:by )?({_AMOUNT})(?: degrees)?( clockwise| (?:anti|counter) ?clockwise)?|upside down", tail
+        rf"(?:by )?(-?(?:{_AMOUNT}))(?: degrees)?( clockwise| (?:anti|counter) ?clockwise)?|upside down", tail
     )
     if not said:
         return None

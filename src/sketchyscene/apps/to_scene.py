@@ -83,7 +83,7 @@ def _item(found: SketchObject) -> Item:
         drawing=Bitmap(ink, ink),
         transform=Affine(e=found.box.x0, f=found.box.y0),
         opaque=False,
-        score=found.score,
+        score=min(max(found.score, 0), 1),  # another program's result may score on any scale
         unsure=found.unsure,
         alternatives=found.alternatives,
     )

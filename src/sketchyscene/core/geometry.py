@@ -20,6 +20,8 @@ Matrix: TypeAlias = NDArray[np.floating]
 """(3, 3), acting on column vectors (x, y, 1)."""
 Indices: TypeAlias = NDArray[np.integer]
 
+_AT_THE_HORIZON = 1e-30
+
 
 class Box(NamedTuple):
     """A half-open box of pixels."""
@@ -71,7 +73,8 @@ def pieces_of(bitmap: Pixels | Mask) -> Indices:
 def project(matrix: Matrix, points: Points) -> Points:
     """Apply an affine or perspective transform."""
     moved: Points = points @ matrix[:, :2].T + matrix[:, 2]
-    return moved[:, :2] / moved[:, 2:]
+    depth = moved[:, 2:]
+    return moved[:, :2] / np.where(np.abs(depth) < _AT_THE_HORIZON, _AT_THE_HORIZON, depth)
 
 
 def between_pixel_centres(matrix: Matrix) -> Matrix:

@@ -47,7 +47,7 @@ class Motion(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     gait: Gait | None = None
-    keyframes: tuple[Keyframe, ...] = Field(default=(), max_length=MAX_KEYFRAMES)
+    keyframes: tuple[Keyframe, ...] = Field(default=(), max_length=MAX_KEYFRAMES, fail_fast=True)
     strength: float = Field(default=1, ge=0, le=4)
     tempo: float = Field(default=1, gt=0, le=8)
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, TypeAlias, get_args
 
 from sketchyscene.core.drawing import MAX_LINE_WIDTH, Drawing
@@ -17,6 +18,8 @@ from sketchyscene.core.transform import Affine, Warp
 MAX_ITEMS = 5_000
 MAX_SIDE = 32_000
 MAX_PIXELS = 200_000_000
+MAX_COVERED_PIXELS = 4 * MAX_PIXELS
+"""For the bitmaps together, and for the items' boxes on the page together: a small file must not ask for gigabytes."""
 MAX_NAME_LENGTH = 200
 MAX_TRANSFORM = 1e6
 
@@ -87,7 +90,7 @@ class Item:
     def naming(self) -> Naming:
         return Naming(self.category, self.score, self.unsure, self.alternatives)
 
-    @property
+    @cached_property
     def box(self) -> Box:
         """The box round its frame on the page, which it may overhang. Ignores the warp and the pen's width."""
         width, height = self.drawing.width, self.drawing.height
@@ -118,7 +121,7 @@ class Scene:
             raise LimitError(f"a scene has at most {MAX_SIDE:,} pixels a side and {MAX_PIXELS:,} in all")
         if len(self.items) > MAX_ITEMS:
             raise LimitError(f"a scene has at most {MAX_ITEMS:,} items, not {len(self.items):,}")
-        if len({item.id for item in self.items}) != len(self.items):
+        if len(self._layers) != len(self.items):
             raise InputError("two items of the scene have the same id")
         _check_colours(self.colours)
 
@@ -138,12 +141,21 @@ class Scene:
         sources = {f"{item.provenance.source} ({item.provenance.licence})" for item in self if item.provenance}
         return "Contains drawings from " + "; ".join(sorted(sources)) if sources else ""
 
+    def check_cover(self) -> None:
+        """Refuse a scene whose items are too many and too large to draw."""
+        boxes = (item.box.grown(0, self.width, self.height) for item in self)
+        if sum(max(box.width, 0) * max(box.height, 0) for box in boxes) > MAX_COVERED_PIXELS:
+            raise LimitError(f"the scene's items cover more than {MAX_COVERED_PIXELS:,} pixels in all")
+
     def layer(self, item_id: int) -> int:
         """An item's place in the order; 0 is the back."""
-        for layer, item in enumerate(self.items):
-            if item.id == item_id:
-                return layer
-        raise InputError(f"the scene has no item {item_id}")
+        if item_id not in self._layers:
+            raise InputError(f"the scene has no item {item_id}")
+        return self._layers[item_id]
+
+    @cached_property
+    def _layers(self) -> dict[int, int]:
+        return {item.id: layer for layer, item in enumerate(self.items)}
 
     def item(self, item_id: int) -> Item:
         return self.items[self.layer(item_id)]
@@ -162,8 +174,10 @@ class Scene:
 
     def updated(self, *items: Item) -> "Scene":
         """With each of these in the place of the item that has its id."""
-        changed = {self.layer(item.id): item for item in items}
-        return self.with_items(changed.get(layer, item) for layer, item in enumerate(self.items))
+        changed = list(self.items)
+        for item in items:
+            changed[self.layer(item.id)] = item
+        return self.with_items(changed)
 
     def __repr__(self) -> str:
         names = ", ".join(item.category for item in self.items[:12])

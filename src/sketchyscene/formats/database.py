@@ -66,7 +66,7 @@ class Database:
                 tables.execute("COMMIT")
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):  # the caller's to handle, and no fault of the file
             raise
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # its message may quote damaged bytes
             raise StorageError(f"{self.path}: {error}") from error
 
 

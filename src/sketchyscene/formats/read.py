@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
@@ -16,12 +17,16 @@ from sketchyscene.core.errors import InputError, LimitError, SketchySceneError
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.formats import pictures
 from sketchyscene.formats.ink.find import WORKING_PIXELS, find_ink
-from sketchyscene.formats.strokes import NoStrokesError, is_stroke3, parse_json, sketch_from_strokes
+from sketchyscene.formats.strokes import NoStrokesError, is_stroke3, parse_json, sketch_from_json, sketch_from_strokes
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_PAGES = 10_000
 MAX_ROWS = 1_000_000
+MAX_ARRAY_VALUES = 30_000_000
+"""For rows in one JSON array, which is parsed whole."""
 
+_LINE = re.compile(r"\S[^\r\n]*")
+_ARRAY_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
 _JSON_SUFFIXES = frozenset({".ndjson", ".jsonl", ".json"})
 PAGED_SUFFIXES = _JSON_SUFFIXES | {".pdf", ".tif", ".tiff"}
 SKETCH_SUFFIXES = pictures.PICTURE_SUFFIXES | PAGED_SUFFIXES | {".svg", ".npy"}
@@ -165,13 +170,19 @@ def _bitmap_contents(data: bytes) -> _Contents:
 
 def _json_contents(data: bytes) -> _Contents:
     text = data.decode(json.detect_encoding(data), errors="replace")  # only the numbers matter
-    rows = [row for row in re.split(r"[\r\n]", text) if row.strip()]
+    lines = (line[0] for line in _LINE.finditer(text))
+    rows = list(islice(lines, 2))
     if len(rows) > 1 and _is_json(rows[0]):
-        return _check_count(len(rows), MAX_ROWS, "rows"), lambda index: sketch_from_strokes(parse_json(rows[index]))
-    whole = parse_json(text)
-    is_array_of_rows = isinstance(whole, list) and whole and isinstance(whole[0], dict) and "drawing" in whole[0]
-    drawings = whole if is_array_of_rows else [whole]
-    return _check_count(len(drawings), MAX_ROWS, "rows"), lambda index: sketch_from_strokes(drawings[index])
+        rows += islice(lines, MAX_ROWS)
+        if len(rows) > MAX_ROWS:
+            raise LimitError(f"over the limit of {MAX_ROWS:,} rows")
+        return len(rows), lambda index: sketch_from_json(rows[index])
+    if _ARRAY_OF_OBJECTS.match(text) and '"drawing"' in text:
+        if text.count(",") > MAX_ARRAY_VALUES:
+            raise LimitError(f"over the limit of {MAX_ARRAY_VALUES:,} values in one array; give each row a line")
+        drawings = parse_json(text)
+        return _check_count(len(drawings), MAX_ROWS, "rows"), lambda index: sketch_from_strokes(drawings[index])
+    return 1, lambda _: sketch_from_json(text)
 
 
 def _is_json(text: str) -> bool:

@@ -2,13 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeAlias, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sketchyscene.core.errors import InputError, LimitError, check_version
 
 Model = TypeVar("Model", bound=BaseModel)
+_Entry = TypeVar("_Entry")
+
+Listed: TypeAlias = Annotated[list[_Entry], Field(fail_fast=True)]
+"""A list that is checked only up to its first error. Noting them all can take a hundred times the file's size."""
+Tupled: TypeAlias = Annotated[tuple[_Entry, ...], Field(fail_fast=True)]
 
 _SEARCHED_BYTES = 128 << 20
 

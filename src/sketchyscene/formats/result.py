@@ -14,7 +14,7 @@ from sketchyscene.core.segmentation import MAX_OBJECTS, Guess, Naming, Segmentat
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.formats.atomic import write_bytes
 from sketchyscene.formats.pictures import read_label_picture, write_picture
-from sketchyscene.formats.records import mentions, parse_record, read_limited
+from sketchyscene.formats.records import Listed, Tupled, mentions, parse_record, read_limited
 from sketchyscene.formats.scene import PageRecord, is_scene_file
 from sketchyscene.rendering.overlay import overlay
 
@@ -35,8 +35,8 @@ class _GuessRecord(BaseModel):
 class _ObjectRecord(_GuessRecord):
     id: int = Field(ge=1, le=MAX_OBJECTS)
     unsure: bool = False
-    alternatives: list[_GuessRecord] = []
-    strokes: tuple[int, ...] | None = None
+    alternatives: Listed[_GuessRecord] = []
+    strokes: Tupled[int] | None = None
 
     @property
     def naming(self) -> Naming:
@@ -46,7 +46,7 @@ class _ObjectRecord(_GuessRecord):
 
 class _ResultRecord(BaseModel):
     version: int = RESULT_VERSION
-    objects: list[_ObjectRecord]
+    objects: Listed[_ObjectRecord]
     page: PageRecord | None = None
 
 

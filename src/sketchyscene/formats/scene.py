@@ -14,21 +14,28 @@ from sketchyscene.core.drawing import Bitmap, Drawing, Strokes
 from sketchyscene.core.errors import InputError, LimitError
 from sketchyscene.core.geometry import Mask, Points
 from sketchyscene.core.motion import Motion
-from sketchyscene.core.scene import MAX_ITEMS, MAX_PIXELS, MAX_SIDE, MAX_TRANSFORM, Item, Provenance, Scene
+from sketchyscene.core.scene import (
+    MAX_COVERED_PIXELS,
+    MAX_ITEMS,
+    MAX_PIXELS,
+    MAX_SIDE,
+    MAX_TRANSFORM,
+    Item,
+    Provenance,
+    Scene,
+)
 from sketchyscene.core.segmentation import Guess
 from sketchyscene.core.sketch import Page
 from sketchyscene.core.transform import Affine, Warp
 from sketchyscene.formats.atomic import write_bytes
 from sketchyscene.formats.pictures import open_picture
-from sketchyscene.formats.records import Record, mentions, parse_record, read_limited
+from sketchyscene.formats.records import Listed, Record, Tupled, mentions, parse_record, read_limited
 
 VERSION = 1
 FORMAT = "sketchyscene.scene"
 MAX_BYTES = 128 << 20
-MAX_COVERED_PIXELS = 4 * MAX_PIXELS
-"""For the bitmaps together, and for the items' boxes on the page together: a small file must not ask for gigabytes."""
 
-_Paths = list[list[float]]
+_Paths = Listed[Listed[float]]
 _Row = tuple[float, float, float]
 
 
@@ -56,12 +63,12 @@ class _ItemRecord(Record):
     category: str
     drawing: int = Field(ge=0)
     transform: Affine = Affine()
-    warp: tuple[tuple[tuple[float, float], ...], ...] | None = None
+    warp: Tupled[Tupled[tuple[float, float]]] | None = None
     line_width: float | None = None
     opaque: bool = True
     score: float = Field(default=1.0, ge=0, le=1)
     unsure: bool = False
-    alternatives: tuple[Guess, ...] = ()
+    alternatives: Tupled[Guess] = ()
     provenance: Provenance | None = None
     aligned: bool = False
     colours: dict[str, str] = Field(default={})
@@ -89,13 +96,13 @@ class _SceneRecord(Record):
     height: int
     colours: dict[str, str] = Field(default={})
     page: PageRecord | None = None
-    items: list[_ItemRecord] = Field(max_length=MAX_ITEMS)
-    drawings: list[DrawingRecord] = Field(max_length=MAX_ITEMS)
+    items: Listed[_ItemRecord] = Field(max_length=MAX_ITEMS)
+    drawings: Listed[DrawingRecord] = Field(max_length=MAX_ITEMS)
 
 
 def save_scene(scene: Scene, path: str | PathLike[str]) -> None:
     """Write a Scene as JSON, atomically. One that is too large to be loaded again is refused."""
-    _check_cover(scene)
+    scene.check_cover()
     data = scene_to_json(scene).encode()
     if len(data) > MAX_BYTES:
         raise LimitError(f"{path}: the scene is over the limit of {MAX_BYTES >> 20} MB")
@@ -115,10 +122,7 @@ def is_scene_file(path: str | PathLike[str]) -> bool:
 
 def scene_to_json(scene: Scene) -> str:
     drawings = {drawing: index for index, drawing in enumerate(dict.fromkeys(item.drawing for item in scene))}
-    items = [
-        _ItemRecord(**{**vars(item), "drawing": drawings[item.drawing], "warp": item.warp and item.warp.offsets})
-        for item in scene
-    ]
+    items = [_item_record(item, drawings[item.drawing]) for item in scene]
     sheet = scene.page
     page = PageRecord(flatten=sheet.flatten.tolist(), width=sheet.width, height=sheet.height) if sheet else None
     return _SceneRecord(
@@ -131,6 +135,11 @@ def scene_to_json(scene: Scene) -> str:
         items=items,
         drawings=list(map(drawing_record, drawings)),
     ).model_dump_json(exclude_defaults=True)
+
+
+def _item_record(item: Item, drawing: int) -> _ItemRecord:
+    fields = {name: getattr(item, name) for name in _ItemRecord.model_fields}
+    return _ItemRecord(**fields | {"drawing": drawing, "warp": item.warp and item.warp.offsets})
 
 
 def scene_from_json(text: str | bytes, name: str = "the scene") -> Scene:
@@ -159,14 +168,8 @@ def _scene(record: _SceneRecord) -> Scene:
         items.append(Item(**{**dict(item), "drawing": drawings[item.drawing], "warp": warp}))
     page = record.page.page() if record.page else None
     scene = Scene(record.width, record.height, tuple(items), record.colours, page)
-    _check_cover(scene)
+    scene.check_cover()
     return scene
-
-
-def _check_cover(scene: Scene) -> None:
-    boxes = (item.box.grown(0, scene.width, scene.height) for item in scene)
-    if sum(max(box.width, 0) * max(box.height, 0) for box in boxes) > MAX_COVERED_PIXELS:
-        raise LimitError(f"the scene's items cover more than {MAX_COVERED_PIXELS:,} pixels in all")
 
 
 def drawing_record(drawing: Drawing) -> BitmapRecord | StrokesRecord:

@@ -15,11 +15,16 @@ from sketchyscene.rendering.strokes import draw_strokes
 MAX_POINTS = 1_000_000
 MAX_STROKES = 60_000
 MAX_LENGTH = 10_000
+"""Of all the strokes together, in sides of the canvas."""
 _OWN_CANVAS = range(64, 8193)
 """Strokes that reach this far from the origin are taken to be in pixels."""
 _FITTED_SIDE, _FITTED_MARGIN = 750, 15
 _SIDE_PER_PEN = 375
-_NOTATIONS = "expected a Quick, Draw! row, a stroke-3 array or a list of strokes of [x, y] points"
+_VALUES_PER_POINT = 4
+"""x, y, a time or pressure, and room for whatever else a file holds."""
+_FARTHEST = 1e12
+_NO_STROKES = "no strokes found: expected a Quick, Draw! row, a stroke-3 array or a list of strokes of [x, y] points"
+_TOO_MANY = f"over the limit of {MAX_STROKES:,} strokes or {MAX_POINTS:,} points"
 
 
 class NoStrokesError(InputError):
@@ -50,10 +55,10 @@ def parse_strokes(drawing: Any) -> tuple[Points, ...]:
         else:
             strokes = _from_lists(drawing["strokes"], by_axis=None)
     except (TypeError, ValueError, LookupError, OverflowError) as error:
-        raise NoStrokesError(f"no strokes found: {_NOTATIONS}") from error
+        raise NoStrokesError(_NO_STROKES) from error
     if len(strokes) > MAX_STROKES or sum(map(len, strokes)) > MAX_POINTS:
-        raise LimitError(f"over the limit of {MAX_STROKES:,} strokes or {MAX_POINTS:,} points")
-    if not all((np.abs(stroke) < 1e12).all() for stroke in strokes):
+        raise LimitError(_TOO_MANY)
+    if not all((np.abs(stroke) < _FARTHEST).all() for stroke in strokes):
         raise InputError("a stroke has a coordinate that is missing or not finite")
     return strokes
 
@@ -66,7 +71,7 @@ def is_stroke3(rows: Any) -> bool:
 
 def _from_offsets(rows: Any) -> tuple[Points, ...]:
     offsets = np.asarray(rows, np.float64).reshape(len(rows), 3)
-    strokes = np.split(offsets[:, :2].cumsum(axis=0), np.flatnonzero(offsets[:, 2]) + 1)
+    strokes = np.split(offsets[:, :2].clip(-_FARTHEST, _FARTHEST).cumsum(axis=0), np.flatnonzero(offsets[:, 2]) + 1)
     return tuple(stroke for stroke in strokes if len(stroke))
 
 
@@ -81,6 +86,15 @@ def _from_lists(strokes: Sequence[Any], by_axis: bool | None) -> tuple[Points, .
     if not all(shape[0 if by_axis else 1] in (2, 3) for shape in shapes):
         raise ValueError("a point is x and y, and perhaps a time or pressure")
     return tuple((array.T if by_axis else array)[:, :2] if array.size else np.empty((0, 2)) for array in arrays)
+
+
+def sketch_from_json(text: str) -> Sketch:
+    """One drawing. Too large a one is refused before it is parsed, which would take twenty times its size."""
+    if text.count(",") > _VALUES_PER_POINT * MAX_POINTS:
+        if text.lstrip().startswith("{") and not any(key in text for key in ('"drawing"', 'strokes"')):
+            raise NoStrokesError(_NO_STROKES)
+        raise LimitError(_TOO_MANY)
+    return sketch_from_strokes(parse_json(text))
 
 
 def sketch_from_strokes(drawing: Any) -> Sketch:

@@ -43,7 +43,7 @@ def rasterise_svg(data: bytes) -> Image.Image:
     """RGBA at the drawing's own size, with 96 pixels to the inch. An icon under 200 pixels is drawn at 750."""
     try:
         done = subprocess.run(
-            [sys.executable, "-P", "-c", _RENDER], input=_without_links(data), capture_output=True, timeout=MAX_SECONDS
+            [sys.executable, "-P", "-c", _RENDER], input=without_links(data), capture_output=True, timeout=MAX_SECONDS
         )
     except subprocess.TimeoutExpired:
         raise LimitError(f"the SVG takes over {MAX_SECONDS} seconds to draw; save it as PNG") from None
@@ -54,7 +54,7 @@ def rasterise_svg(data: bytes) -> Image.Image:
     return open_picture(done.stdout)
 
 
-def _without_links(data: bytes) -> bytes:
+def without_links(data: bytes) -> bytes:
     if len(data) > MAX_SVG_BYTES:
         raise LimitError(f"the SVG is over the limit of {MAX_SVG_BYTES // 10**6} MB")
     try:

@@ -35,6 +35,7 @@ class Rendering(Segmentation):
     """
 
     def __init__(self, scene: Scene) -> None:
+        scene.check_cover()
         instances: InstanceMap = np.zeros((scene.height, scene.width), np.uint8 if scene.next_id <= 256 else np.uint16)
         placed = [place(item, (scene.width, scene.height)) for item in scene]
         for item, pixels in zip(scene, placed, strict=True):

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from sketchyscene.apps.kinds import standard
-from sketchyscene.apps.shapes.boxes import gap, reframed, seen_through, union, with_pixels
+from sketchyscene.apps.shapes.boxes import gap, reframed, seen_through, shared_slices, union, with_pixels
 from sketchyscene.apps.shapes.lines import Ends, contours, facing_pairs, grown, line_width, loose_ends
 from sketchyscene.apps.to_scene import shaped
 from sketchyscene.core.geometry import Box, Indices, Mask, Points
@@ -38,7 +38,8 @@ def mended(scene: Scene, leaving: Collection[int]) -> Scene:
     window = union([cover.box for cover in covers]).grown(reach, scene.width, scene.height)
     hidden = np.zeros((window.height, window.width), np.bool_)
     for cover in covers:
-        hidden |= seen_through(cover.silhouette, cover.box, window)
+        here, there = shared_slices(cover.box, window)
+        hidden[there] |= cover.silhouette[here]
     hidden = grown(hidden, reach)
     groups: dict[str | int, list[Item]] = defaultdict(list)
     for item in scene:

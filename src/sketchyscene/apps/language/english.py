@@ -1,5 +1,6 @@
 """Names of things in English: what people call them, plurals, articles and lists."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from sketchyscene.apps.kinds import by_name, members, standard
@@ -149,9 +150,14 @@ def listed(parts: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(parts[:-1])} {conjunction} {parts[-1]}" if len(parts) > 1 else "".join(parts)
 
 
+def plain(text: str) -> str:
+    """In lower case, with each accent or wide letter written in one way."""
+    return unicodedata.normalize("NFKC", text).lower().replace("_", " ")
+
+
 def spellings(category: str) -> set[str]:
     """The singular nouns that mean a category by its own name."""
-    return {name.lower().replace("_", " ").replace("-", " ") for name in (category, singular(category))}
+    return {plain(name).replace("-", " ").strip() for name in (category, singular(category))}
 
 
 def categories_called(noun: str, among: Iterable[str]) -> set[str]:

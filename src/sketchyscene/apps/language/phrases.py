@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sketchyscene.apps.kinds import by_name
-from sketchyscene.apps.language.english import NUMBERS
+from sketchyscene.apps.language.english import NUMBERS, plain
 from sketchyscene.core.categories import words
 from sketchyscene.core.errors import InputError, LimitError
 
@@ -16,7 +16,10 @@ MAX_CHARACTERS = 4000
 MAX_WORDS = 60
 """In one phrase or instruction."""
 
-_TOKEN = re.compile(r"#\w+|\d+(?:\.\d+)?(?:st|nd|rd|th|%|x)?(?![^\W\d])|\w+(?:'\w+)?|,")
+_TYPOGRAPHY = str.maketrans("\N{RIGHT SINGLE QUOTATION MARK}\N{MINUS SIGN}\N{EN DASH}", "'--")
+_TOKEN = re.compile(r"#\w+|(?:(?<!\w)-)?(?:(?<!\w)\.)?\d+(?:\.\d+)?(?:st|nd|rd|th|%|x)?(?![^\W\d])|\w+(?:'\w+)?|,")
+_LABEL = re.compile(r"([^#]+ )?#(\d{1,9})(?(1)|( [^#]+)?)")
+"""An id with or without its name, as an overlay shows them."""
 _ORDINALS = words("first second third fourth fifth sixth seventh eighth ninth tenth")
 _ARTICLES = ("the", "a", "an", "this", "that", "these", "those", "my", "our", "some")
 _EVERY = ("all of", "all", "every", "each of", "each", "both of", "both")
@@ -85,7 +88,7 @@ class Reference:
     """A parsed phrase.
 
     Attributes:
-        noun: As written. Empty for a pronoun or an id.
+        noun: As written. Empty for a pronoun, or for an id alone.
         every: It says "all", "both" or "every".
         orders: Values of `ORDERS`, each of which sorts the candidates.
         rank: Which in that order; 1 is the first.
@@ -107,7 +110,7 @@ class Reference:
 
 def tokenize(text: str) -> list[str]:
     check_length(text)
-    tokens = _TOKEN.findall(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("_", " "))
+    tokens = _TOKEN.findall(plain(text).translate(_TYPOGRAPHY))
     if len(tokens) > MAX_WORDS:
         raise LimitError(f"a phrase has at most {MAX_WORDS} words; write several, with a full stop after each")
     return tokens
@@ -199,7 +202,7 @@ class Reader:
     def _numbered(self) -> Reference | None:
         start = self.at
         labelled = self.take("object", "item", "number", "object number")
-        if (labelled or self.word.startswith("#")) and (item_id := number(self.word.removeprefix("#"))) is not None:
+        if labelled and (item_id := number(self.word.removeprefix("#"))) is not None:
             self.at += 1
             return Reference(item_id=item_id)
         self.at = start
@@ -215,6 +218,8 @@ class Reader:
         while self.word and (self.word not in _NOT_NOUNS or self.tokens[self.at - 1 : self.at] == ["of"]):
             self.at += 1
         noun = " ".join(self.tokens[start : self.at])
+        if label := _LABEL.fullmatch(noun):
+            return Reference(noun=(label[1] or label[3] or "").strip(), item_id=int(label[2]))
         return self.places(replace(found, noun=noun)) if noun else None
 
     def _adjective(self, found: Reference) -> Reference | None:

@@ -105,6 +105,8 @@ class Finder:
         if not noun:
             ids = self.last if reference.item_id is None else [reference.item_id]
             return [item for item in self.scene if item.id in ids], True
+        if reference.item_id is not None:
+            everything = [item for item in everything if item.id == reference.item_id]
         if noun in _ANYTHING or noun[:-1] in _ANYTHING:
             return everything, _ANYTHING.get(noun, True)
         # The user can see the drawing, so a name that the model nearly gave will do where it gave that name to none.

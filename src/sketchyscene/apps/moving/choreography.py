@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from sketchyscene.apps.kinds import CREATURES, FLAT, family, is_dust, standard
 from sketchyscene.apps.moving.gaits import BENDS, Body, usual_gait
 from sketchyscene.apps.setting import holders, is_aloft
 from sketchyscene.apps.shapes.anatomy import facing, legs
-from sketchyscene.apps.shapes.boxes import gap, seen_through
+from sketchyscene.apps.shapes.boxes import BoxIndex, gap, seen_through
 from sketchyscene.apps.shapes.lines import grown
 from sketchyscene.apps.shapes.silhouettes import is_bare
 from sketchyscene.core.geometry import Box
-from sketchyscene.core.motion import Gait, Keyframe, Motion
+from sketchyscene.core.motion import Gait, Motion
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.core.transform import Affine
 from sketchyscene.rendering.place import Placed
@@ -33,6 +34,15 @@ _TURN = 0.035
 _GOLDEN = 0.618
 _HIDDEN = 0.04
 """An item that shares more of its silhouette with another is drawn only in part, or is sitting on it."""
+
+
+class _Offset(NamedTuple):
+    """As in a `Keyframe`."""
+
+    dx: float
+    dy: float
+    angle: float = 0
+    scale: float = 1
 
 
 @dataclass(frozen=True)
@@ -65,24 +75,23 @@ class Rig:
 
     def pose(self, time: float) -> Affine:
         """From its place at rest to its place at a time from 0 to 1."""
-        centre, key = self.box.centre, self._key(time)
+        centre, key = self.box.centre, self._offset(time)
         spin = math.degrees(self.beat(time) - self.phase) if self.gait == "spin" else 0
         pose = Affine().scaled(self._turn(time) * key.scale, key.scale, about=(centre[0], self.box.y1))
         return pose.rotated(key.angle + spin, about=centre).moved(key.dx, key.dy)
 
-    def _key(self, time: float) -> Keyframe:
+    def _offset(self, time: float) -> _Offset:
         if keys := self.motion.keyframes:
             times = [key.time for key in keys]
             stops = np.array([(key.dx, key.dy, key.angle, key.scale) for key in keys]).T
-            dx, dy, angle, scale = (float(np.interp(time, times, values)) for values in stops)
-            return Keyframe.model_construct(time=time, dx=dx, dy=dy, angle=angle, scale=scale)
+            return _Offset(*(float(np.interp(time, times, values)) for values in stops))
         angle = 2 * math.pi * time
         dx = self.stroll * (math.sin(angle + self.head_start) - math.sin(self.head_start)) + self.lap * time
         if self.lap:
             margin = self.box.width / 2 + 4
             dx = (self.box.centre[0] + dx + margin) % abs(self.lap) - margin - self.box.centre[0]
         rises = self.gait in {"flap", "flutter", "swim"}
-        return Keyframe.model_construct(time=time, dx=dx, dy=0.2 * abs(self.stroll) * math.sin(2 * angle) * rises)
+        return _Offset(dx, 0.2 * abs(self.stroll) * math.sin(2 * angle) * rises)
 
     def _turn(self, time: float) -> float:
         """1 as drawn and -1 mirrored, so that it faces the way it goes. In between, it is turning like a cut-out."""
@@ -109,7 +118,13 @@ class Rig:
 def rigs(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, Rig]:
     """For each item of an upright scene."""
     hosts = _hosts(scene, placed)
-    own = {item.id: _rig(item, scene, placed, hosts) for item in scene if item.id not in hosts}
+    index = BoxIndex(scene.items, lambda item: placed[item.id].box)
+    own = {}
+    for item in (item for item in scene if item.id not in hosts):
+        box = placed[item.id].box
+        lane = index.touching(Box(0, box.y0 - box.height, scene.width, box.y1 + box.height))
+        others = [other for other in lane if item.id not in (other.id, hosts.get(other.id))]
+        own[item.id] = _rig(item, others, scene, placed)
     if all(rig.is_still for rig in own.values()):  # a still life dances, as nothing else would move
         for item in scene:
             if item.id in own and item.motion is None and standard(item.category) not in FLAT and not is_dust(item):
@@ -123,6 +138,7 @@ def _hosts(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, int]:
     carriers = [
         item for item in scene if not item.unsure and (family(item.category) in CREATURES or item.category in _RIDDEN)
     ]
+    index = BoxIndex(carriers, lambda carrier: placed[carrier.id].box)
     for item in (item for item in scene if item.motion is None and not is_dust(item)):
         host, pixels = held.get(item.id), placed[item.id]
         is_alive = family(item.category) in CREATURES and not item.unsure
@@ -137,9 +153,9 @@ def _hosts(scene: Scene, placed: Mapping[int, Placed]) -> dict[int, int]:
                 hosts[item.id] = host.id
         elif not item.opaque or not is_alive:
             is_small_thing = item.unsure or family(item.category) in _CARRIED or item.category == "face"
-            for carrier in carriers:
+            for carrier in index.touching(pixels.box):
                 theirs = placed[carrier.id]
-                if gap(pixels.box, theirs.box) or pixels.ink.size >= theirs.ink.size:
+                if pixels.ink.size >= theirs.ink.size:
                     continue
                 if max(pixels.ink.shape) > _LONGEST_CARRIED * max(theirs.ink.shape):  # such as the horizon
                     continue
@@ -158,12 +174,12 @@ def _touch(one: Placed, other: Placed) -> bool:
     return bool((grown(one.silhouette, 3) & seen_through(other.silhouette, other.box, one.box)).any())
 
 
-def _rig(item: Item, scene: Scene, placed: Mapping[int, Placed], hosts: Mapping[int, int]) -> Rig:
+def _rig(item: Item, others: list[Item], scene: Scene, placed: Mapping[int, Placed]) -> Rig:
+    """`others` are the items at about its height on the page, less those that it carries."""
     pixels, motion = placed[item.id], item.motion or Motion()
     box, area = pixels.box, pixels.silhouette
     middle = float(np.average(np.linspace(0, 1, box.height), weights=area.sum(axis=1)))
     body = Body(box.width / box.height, facing(item, pixels.ink, area), legs(area), middle, is_bare(pixels.ink, area))
-    others = [other for other in scene if other.id != item.id and hosts.get(other.id) != item.id]
     gait = motion.gait or _gait(item, scene)
     stroll = head_start = lap = 0.0
     if gait in _TRAVELS and not motion.keyframes:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import grey_opening
 
 from sketchyscene.apps.kinds import FLAT, family, is_dust, standard
 from sketchyscene.apps.painting.colours import Colour, Palette, in_palette, lightness, mixed, paint_of, shaded
 from sketchyscene.apps.setting import Place, is_aloft, setting_of, standing
 from sketchyscene.apps.shapes import terrain
-from sketchyscene.apps.shapes.lines import contours
+from sketchyscene.apps.shapes.lines import contours, levelled
 from sketchyscene.apps.shapes.silhouettes import is_bare
 from sketchyscene.core.geometry import Pixels, Points
 from sketchyscene.core.scene import Item, Scene
@@ -176,7 +175,7 @@ class Backdrop:
             if placed.ink.any() and is_bare(placed.ink, placed.silhouette):
                 line = self._profile(item, of_ink=True) + 1
                 # Where something hides the line, the highest ink in a column is another mark far below.
-                smooth = grey_opening(line, (self.scene.width // 5 + 1,))
+                smooth = levelled(line, cv2.MORPH_OPEN, self.scene.width // 5 + 1)
                 line = np.where(line - smooth > 0.1 * self.scene.height, smooth, line)
                 above = [other for other in self.standing if other.box.y1 < box.y0 - 0.03 * self.scene.height]
                 if len(above) <= 0.2 * len(self.standing) and np.ptp(line) < 0.3 * box.width:

@@ -65,12 +65,10 @@ def _person(regions: Regions) -> Indices:
     waist = neck + 0.48 * (1 - neck)
     head = regions.cy < neck
     layers = [(regions.cy > waist, trousers), ((regions.y0 > 0.86) & (regions.share < 0.08), shoes), (head, skin)]
-    hands = regions.outer & (regions.share < 0.03) & (np.abs(regions.cx - 0.5) > 0.3) & (regions.cy < 0.75)
     if face:
         beside = np.abs(regions.cx - regions.cx[face]) < 0.8 * regions.width[face]
         features = regions.inside(face) & regions.inner
-        layers += [(head & (regions.share > 0.03), shirt), (hands | _arms(regions, neck, waist), skin)]
-        layers += [(head & beside, hair)]
+        layers += [(head & (regions.share > 0.03), shirt), (_arms(regions, neck, waist), skin), (head & beside, hair)]
         # If the hair was taken for the face, the true face is below it and still too high to be a shirt.
         layers += [(beside & ~head & (regions.cy < 0.27) & (regions.y1 < 0.38), skin)]
         long_hair = beside & ~head & (regions.y0 < regions.cy[face]) & (regions.share < 0.15)
@@ -88,12 +86,17 @@ def _person(regions: Regions) -> Indices:
 
 
 def _arms(regions: Regions, neck: float, waist: float) -> Mask:
-    """Slender regions to the side of the chest. A short sleeve is too stubby to be one."""
+    """Hands, and slender regions to the side of the chest. A short sleeve is stubby, and lies at the shoulder."""
+    hands = regions.outer & (regions.share < 0.03) & (np.abs(regions.cx - 0.5) > 0.3) & (regions.cy < 0.75)
     chest = regions.best(regions.real & (regions.cy > neck) & (regions.cy < waist), regions.share)
+    if not chest:
+        return hands
+    apart = np.maximum(regions.x0[chest] - regions.x1, regions.x0 - regions.x1[chest])
+    at_shoulder = (apart < 0.05) & (np.abs(regions.y0 - regions.y0[chest]) < 0.04)
     aside = (regions.cx < regions.x0[chest]) | (regions.cx > regions.x1[chest])
     aside &= np.abs(regions.cx - regions.cx @ regions.share) > 0.2  # not the other half of a jacket
     limbs = regions.outer & aside & (regions.y0 < waist - 0.05) & (regions.y1 < 0.85) & (regions.share < 0.12)
-    return limbs & (regions.slenderness() > _LIMB) if chest and limbs.any() else regions.only(0)
+    return np.asarray((hands & ~at_shoulder) | (limbs & (regions.slenderness() > _LIMB)))
 
 
 def _waist(regions: Regions) -> float | None:

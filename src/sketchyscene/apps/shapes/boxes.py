@@ -1,8 +1,9 @@
 """Boxes, and masks that lie at boxes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Generic, TypeVar
 
 import cv2
 import numpy as np
@@ -13,6 +14,8 @@ from sketchyscene.core.scene import Item
 from sketchyscene.core.transform import Affine
 from sketchyscene.rendering.place import Placed
 
+Thing = TypeVar("Thing")
+
 
 def gap(one: Box, other: Box) -> float:
     """The distance between the nearest points of two boxes."""
@@ -22,6 +25,20 @@ def gap(one: Box, other: Box) -> float:
 def union(boxes: Sequence[Box]) -> Box:
     x0, y0, x1, y1 = zip(*boxes, strict=True)
     return Box(min(x0), min(y0), max(x1), max(y1))
+
+
+class BoxIndex(Generic[Thing]):
+    """Things by their boxes, so that finding each one's neighbours does not take a loop over all the others."""
+
+    def __init__(self, things: Sequence[Thing], box_of: Callable[[Thing], Box]) -> None:
+        self._things = things
+        self._edges = np.array([box_of(thing) for thing in things], np.int64).reshape(-1, 4).T
+
+    def touching(self, box: Box) -> list[Thing]:
+        """Those with no gap to the box, in their order."""
+        x0, y0, x1, y1 = self._edges
+        found = np.flatnonzero((x0 <= box.x1) & (x1 >= box.x0) & (y0 <= box.y1) & (y1 >= box.y0))
+        return [self._things[index] for index in found.tolist()]
 
 
 def with_pixels(item: Item, placed: Placed) -> Item:

@@ -60,6 +60,11 @@ def runs_of(row: Mask) -> Indices:
     return np.flatnonzero(np.diff(row, prepend=False, append=False)).reshape(-1, 2)
 
 
+def levelled(values: Points, operation: int, length: int) -> Points:
+    """A profile without its peaks (`cv2.MORPH_OPEN`) or its dips (`cv2.MORPH_CLOSE`) that are shorter than this."""
+    return np.asarray(cv2.morphologyEx(values[None], operation, np.ones((1, length | 1), np.uint8))[0], np.float64)
+
+
 def line_width(ink: Mask) -> float:
     """The usual width of the lines. Solid patches, such as eyes and tyres, hardly count."""
     runs = []

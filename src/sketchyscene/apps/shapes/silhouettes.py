@@ -9,7 +9,6 @@ import math
 
 import cv2
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from sketchyscene.apps.kinds import by_name, look_up, standard
 from sketchyscene.apps.shapes.lines import Ends, contours, facing_pairs, filled, loose_ends, runs_of
@@ -161,8 +160,8 @@ def _links(edges: list[Indices], ends: Indices, longest: float) -> list[tuple[li
     is_end[*ends[:_MAX_ENDS].T] = True
     samples = [piece[is_end[*piece.T] | (np.arange(len(piece)) % step == 0)] for piece in pieces]
     starts = np.cumsum([0, *map(len, samples)])
-    points = np.concatenate(samples)
-    distances = cdist(points, points)
+    x, y = np.concatenate(samples, dtype=np.float32).T
+    distances = np.sqrt((x - x[:, None]) ** 2 + (y - y[:, None]) ** 2)
     apart = np.minimum.reduceat(np.minimum.reduceat(distances, starts[:-1], axis=0), starts[:-1], axis=1)
     first, second = np.nonzero(np.triu(apart <= longest, 1))
     order = apart[first, second].argsort()

@@ -2,10 +2,9 @@
 
 import cv2
 import numpy as np
-from scipy.ndimage import grey_closing, grey_opening
 
 from sketchyscene.apps.shapes.boxes import reframed
-from sketchyscene.apps.shapes.lines import contours, hull
+from sketchyscene.apps.shapes.lines import contours, hull, levelled
 from sketchyscene.core.geometry import Box, Indices, Mask, Points
 from sketchyscene.rendering.place import Placed
 
@@ -63,7 +62,7 @@ def _sides(points: Points, angle: float, pen: float) -> tuple[float, Points]:
     wide = np.nan_to_num(high - low)
     # One line that runs steeply is wide too, but solid.
     apart = wide > 2 * np.bincount(along - along.min()) + 2 * pen
-    paired = apart & (wide > 0.75 * grey_closing(wide * apart, (len(wide) // 3 + 1,)))
+    paired = apart & (wide > 0.75 * levelled(wide * apart, cv2.MORPH_CLOSE, len(wide) // 3 + 1))
     paired &= wide > 0.3 * np.median(wide[paired]) if paired.any() else False
     # Seen end on, one wiggly line also crosses each step several times.
     if not paired.any() or len(wide) < _SHORTEST * wide.max():
@@ -85,7 +84,7 @@ def hill(lines: Placed, pen: float, width: int, height: int) -> Placed:
     top, _ = envelope(columns, rows.astype(np.float64))
     top = bridged(top, ~np.isnan(top))
     # A gap in the skyline must not cut a slit down to a line below it.
-    top = np.minimum(top, grey_opening(top, (round(6 * pen) + 1,)) + pen) + box.y0 + pen / 2
+    top = np.minimum(top, levelled(top, cv2.MORPH_OPEN, round(6 * pen) + 1) + pen) + box.y0 + pen / 2
     skyline = np.stack([np.arange(len(top)) + columns.min() + box.x0, top], axis=1)
     foot = box.y0 + rows.max()
     feet: list[tuple[float, float]] = []
