@@ -77,8 +77,9 @@ def test_a_body_over_the_limit_is_refused_with_or_without_a_stated_length(client
     assert chunks.status_code == 413
 
 
-def test_json_of_too_many_parts_is_refused_unparsed(client):
-    flood = b'{"format": "sketchyscene.scene", "items": [%b{}]}' % (b"{}," * limits.MAX_JSON_PARTS)
+@pytest.mark.parametrize(("part", "count"), [(b"{},", 500_000), (b"0,", 10_000_000)])
+def test_json_of_too_many_parts_is_refused_unparsed(client, part, count):
+    flood = b'{"format": "sketchyscene.scene", "items": [%b{}]}' % (part * count)
     for reply in (
         client.post("/api/shapes", content=b'{"scene": %b}' % flood, headers={"Content-Type": "application/json"}),
         client.post("/api/caption", files={"file": flood}),

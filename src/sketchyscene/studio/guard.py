@@ -112,7 +112,7 @@ def _limited(receive: Receive, headers: Headers, limit: int) -> Receive:
     too_large = HTTPException(413, f"the request is over the limit of {limit >> 20:,} MB")
     if (length := headers.get("content-length", "")).isdecimal() and int(length) > limit:
         raise too_large
-    received = parts = 0
+    received, parts = 0, 0.0
     is_form = headers.get("content-type", "").lower().startswith("multipart/")
 
     async def counted() -> Message:

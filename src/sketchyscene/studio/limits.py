@@ -16,7 +16,11 @@ MAX_BODY_BYTES = 64 << 20
 MAX_WORKER_BODY_BYTES = 8 << 20
 MAX_BOOKLET_BYTES = 1 << 30
 MAX_JSON_PARTS = 500_000
-TOO_MANY_PARTS = f"the JSON is over the limit of {MAX_JSON_PARTS:,} arrays, objects and keys"
+_VALUES_IN_A_PART = 20
+TOO_MANY_PARTS = (
+    f"the JSON is over the limit of {MAX_JSON_PARTS:,} arrays, objects and keys, "
+    f"of which every {_VALUES_IN_A_PART} values count as one more"
+)
 MAX_SIDE = 4096
 MAX_ITEMS = 2_000
 MAX_POINTS = 2_000_000
@@ -28,9 +32,9 @@ MAX_WAITING = 100
 _WARPED_POINT_COST = 4
 
 
-def json_parts(data: bytes) -> int:
-    """Its arrays, objects and keys, counted without parsing: each would take hundreds of bytes to read or refuse."""
-    return sum(map(data.count, b"[{:"))
+def json_parts(data: bytes) -> float:
+    """Counted without parsing. An array, object or key takes far more memory to read or refuse than a number."""
+    return sum(map(data.count, b"[{:")) + data.count(b",") / _VALUES_IN_A_PART
 
 
 def checked(scene: Scene) -> Scene:
