@@ -133,6 +133,13 @@ def test_a_file_that_is_not_rows_is_given_up(tmp_path):
     assert len(add_components(tmp_path / "a", [tmp_path / "log.ndjson"]).errors) == MAX_BAD_ROWS + 1
 
 
+def test_an_empty_file_is_named_and_a_killed_runs_draft_is_removed(tmp_path):
+    (tmp_path / "cat.ndjson").touch()
+    (tmp_path / ".0123456789ab.part.npz").write_bytes(b"half a pack")
+    assert "has no drawings" in add_components(tmp_path, tmp_path / "cat.ndjson").errors[0]
+    assert [path.name for path in tmp_path.iterdir()] == ["cat.ndjson"]
+
+
 def test_a_full_disk_or_too_large_a_pack_leaves_the_library_as_it_was(tmp_path, monkeypatch):
     library = shutil.copytree(STORED / "library", tmp_path / "library")
     before = list(library.iterdir())

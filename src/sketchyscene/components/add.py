@@ -101,6 +101,8 @@ def add_components(
             report.counts[drawing.category] += 1
         else:
             report.duplicates += 1
+    for draft in library.glob(".*.part.npz"):  # of a run that was killed
+        draft.unlink(missing_ok=True)
     if new:
         digest = hashlib.blake2b("".join(drawing.key for drawing in new).encode(), digest_size=8).hexdigest()
         save_pack(library / f"{digest}.npz", new)

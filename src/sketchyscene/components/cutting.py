@@ -1,9 +1,10 @@
 """From a picture to components: cutting separate objects apart, and telling copies."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import find_objects
 
 from sketchyscene.core.geometry import Mask
 from sketchyscene.rendering.trace import enclosed
@@ -25,13 +26,12 @@ def cut_objects(ink: Mask, cut: bool = True) -> list[Mask]:
     if not ink.any():
         return []
     ink = _cropped(ink)
-    pieces = [ink]
+    pieces: Iterable[Mask] = [ink]
     if cut:
         owners = _owners(_shrunk(ink, _WORKING_SIDE, cover=1))
         if owners.max() > 1:
             whole = cv2.resize(owners, ink.shape[::-1], interpolation=cv2.INTER_NEAREST)
-            boxes = enumerate(find_objects(np.asarray(whole, np.uint16) * ink), 1)
-            pieces = [ink[box] & (whole[box] == owner) for owner, box in boxes if box]
+            pieces = (ink & (whole == owner) for owner in range(1, owners.max() + 1))  # one at a time in memory
     return [_shrunk(_cropped(piece), LARGEST_SIDE, cover=_KEPT_COVER) for piece in pieces if piece.any()]
 
 

@@ -68,6 +68,8 @@ def read_rows(
             taken += 1
         if taken == limit:
             return
+    if not taken + bad:
+        raise InputError(f"{where}: has no drawings, or none that the game recognised")
 
 
 def _in_a_byte_square(strokes: Sequence[Points]) -> Lines:

@@ -11,7 +11,7 @@ from sketchyscene.core.geometry import Indices
 from sketchyscene.core.segmentation import MAX_OBJECTS
 from sketchyscene.datasets.sample import CategoryName, Notes
 from sketchyscene.formats.pictures import MAX_PIXELS
-from sketchyscene.formats.records import parse_record
+from sketchyscene.formats.records import Listed, parse_record
 
 MAX_ANNOTATION_BYTES = 4 << 30
 MAX_OUTLINE = 1_000_000
@@ -23,10 +23,10 @@ _MORE, _SIGN = 1 << _DIGIT_BITS, 1 << _DIGIT_BITS - 1
 
 class RunLengths(BaseModel):
     size: tuple[int, int]
-    counts: str | list[Annotated[int, Field(ge=0, le=MAX_PIXELS)]]
+    counts: str | Listed[Annotated[int, Field(ge=0, le=MAX_PIXELS)]]
 
 
-Shape: TypeAlias = RunLengths | list[list[float]]
+Shape: TypeAlias = RunLengths | Listed[Listed[float]]
 
 
 class Picture(BaseModel):
@@ -52,9 +52,9 @@ class _Category(BaseModel):
 
 
 class _Document(BaseModel):
-    images: list[Picture]
-    annotations: list[Annotation]
-    categories: list[_Category]
+    images: Listed[Picture]
+    annotations: Listed[Annotation]
+    categories: Listed[_Category]
 
 
 def parse_coco(text: bytes, name: str) -> tuple[list[tuple[Picture, list[Annotation]]], dict[int, str]]:

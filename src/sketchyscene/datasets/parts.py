@@ -21,7 +21,7 @@ from sketchyscene.core.sketch import Sketch
 from sketchyscene.datasets.archives import Member
 from sketchyscene.datasets.sample import CategoryName, Entry, Notes, Sample
 from sketchyscene.formats.pictures import on_paper, open_picture
-from sketchyscene.formats.records import Record, parse_record
+from sketchyscene.formats.records import Listed, Record, parse_record
 from sketchyscene.formats.scene import scene_from_json
 
 VERSION = 1
@@ -109,7 +109,7 @@ class Details(Record):
 
     version: int
     name: str
-    objects: list[ObjectDetails]
+    objects: Listed[ObjectDetails]
     has_reference: bool = False
     has_scene: bool = False
 

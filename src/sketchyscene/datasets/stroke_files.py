@@ -13,7 +13,7 @@ from sketchyscene.core.segmentation import Naming, Segmentation
 from sketchyscene.core.sketch import Sketch
 from sketchyscene.datasets.archives import Member
 from sketchyscene.datasets.sample import CategoryName, Entry, Sample
-from sketchyscene.formats.records import parse_record
+from sketchyscene.formats.records import Listed, parse_record
 from sketchyscene.formats.strokes import MAX_STROKES, sketch_from_strokes, stroke_numbers
 
 MARK = "object_divisions"
@@ -21,9 +21,9 @@ MARK = "object_divisions"
 
 
 class _StrokeScene(BaseModel):
-    scene_strokes: list[tuple[float, float, float]]
-    object_divisions: list[Annotated[int, Field(ge=0, le=MAX_STROKES)]]
-    gt_class_names: list[CategoryName] = Field(min_length=1)
+    scene_strokes: Listed[tuple[float, float, float]]
+    object_divisions: Listed[Annotated[int, Field(ge=0, le=MAX_STROKES)]]
+    gt_class_names: Listed[CategoryName] = Field(min_length=1)
     img_w: float | None = None
     img_h: float | None = None
 

@@ -56,7 +56,7 @@ class _Placement(BaseModel):
     checked: Annotated[bool, BeforeValidator(lambda value: value == "checked" or value or False)] = False
 
 
-_Record = RootModel[Annotated[list[_Placement], Field(max_length=MAX_ITEMS)]]
+_Record = RootModel[Annotated[list[_Placement], Field(max_length=MAX_ITEMS, fail_fast=True)]]
 
 
 class Pictures:

@@ -19,7 +19,7 @@ from sketchyscene.datasets.coco_records import Shape, mask_places
 from sketchyscene.datasets.sample import Sample
 from sketchyscene.evaluation.cases import Case
 from sketchyscene.formats.pictures import read_label_picture
-from sketchyscene.formats.records import parse_record, read_limited
+from sketchyscene.formats.records import Listed, parse_record, read_limited
 from sketchyscene.formats.result import read_result
 from sketchyscene.inference.segmenter import shared_segmenter
 
@@ -173,7 +173,7 @@ class CocoResults:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._by_image: dict[int | str, list[_Detection]] = defaultdict(list)
-        for found in parse_record(RootModel[list[_Detection]], read_limited(path, MAX_COCO_BYTES), str(path)).root:
+        for found in parse_record(RootModel[Listed[_Detection]], read_limited(path, MAX_COCO_BYTES), str(path)).root:
             self._by_image[found.image_id].append(found)
         self.unclaimed = {id for id in self._by_image if isinstance(id, int)}
 
