@@ -124,9 +124,7 @@ class Settings(Record):
         if self.start and self.start not in NAMED_STARTS and not Path(self.start).exists():
             raise InputError(f"{self.start}: no such model or run; the named starts are {', '.join(NAMED_STARTS)}")
         if (self.dataset or self.coco) and (self.recipe or self.libraries or self.vignettes or not self.builtin):
-            raise InputError(
-                "a recipe, libraries and vignettes are for composed scenes, not for a dataset"
-            )
+            raise InputError("a recipe, libraries and vignettes are for composed scenes, not for a dataset")
 
     def _defaults(self) -> dict[str, Any]:
         defaults: dict[str, Any] = {"start": "shipped", "recipe": "training"}
