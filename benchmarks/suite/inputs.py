@@ -1,5 +1,6 @@
 """Inputs, made afresh from a job's seed."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -92,6 +93,8 @@ def dataset(job: Job, split: str = "test") -> None:
 def pairs(job: Job) -> None:
     drawings(replace(job, source=job.source / "sketches"))
     colour_pictures(replace(job, source=job.source / "photos"))
+    names = {str(number): sorted({item.category for item in scene}) for number, scene in enumerate(scenes(job))}
+    (job.source / "labels.json").write_text(json.dumps({"version": 1, "sketches": names, "photos": names}))
 
 
 def decoded(job: Job) -> list[Image.Image]:
