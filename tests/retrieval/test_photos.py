@@ -18,62 +18,31 @@ from sketchyscene.training.search_calibration import KEPT, calibrate
 from tests.retrieval.examples import drawing, write_photos
 
 NAMES = "house", "tree", "car", "flower"
-REASON = "needs the search extra, and transformers to compare with"
+REASON = "needs the search extra"
 
 
 @pytest.fixture(scope="module")
-def references():
+def encoder(tmp_path_factory):
     torch, transformers = (pytest.importorskip(name, reason=REASON) for name in ("torch", "transformers"))
-    torch.manual_seed(0)
-    small = {"hidden_size": 128, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
-    config = transformers.SiglipConfig(text_config=small | {"vocab_size": 16}, vision_config=small)
-    siglip = transformers.SiglipModel(config)
-    dino = transformers.Dinov2Model(transformers.Dinov2Config(**small, image_size=70, patch_size=14))
-    for weight in (*siglip.parameters(), *dino.parameters()):  # or every bias would be 0, and every scale 1
-        weight.requires_grad_(False).add_(0.05 * torch.randn_like(weight))
-    return siglip.eval(), dino.eval()
-
-
-@pytest.fixture(scope="module")
-def folder(references, tmp_path_factory):
     import tokenizers
 
     folder = tmp_path_factory.mktemp("models")
-    for name, network in zip((pretrained.SIGLIP, pretrained.DINO), references, strict=True):
-        network.save_pretrained(folder / name)
-    vocabulary = {word: number for number, word in enumerate(("?", "</s>", "night", "day", *NAMES))}
+    torch.manual_seed(0)
+    small = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+    config = transformers.SiglipConfig(text_config=small | {"vocab_size": 16}, vision_config=small)
+    transformers.SiglipModel(config).save_pretrained(folder / pretrained.SIGLIP)
+    transformers.Dinov2Model(transformers.Dinov2Config(**small)).save_pretrained(folder / pretrained.DINO)
+    vocabulary = {word: number for number, word in enumerate(("?", "night", "day", *NAMES))}
     tokeniser = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "?"))
     tokeniser.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-    tokeniser.save(str(folder / pretrained.SIGLIP / "tokenizer.json"))
-    return folder
-
-
-@pytest.fixture(scope="module")
-def encoder(folder):
+    tokeniser = transformers.PreTrainedTokenizerFast(tokenizer_object=tokeniser, pad_token="?")
+    tokeniser.save_pretrained(folder / pretrained.SIGLIP)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pretrained, "fetch", lambda name: folder / name)
         networks = pretrained.Networks()
     inks = [~drawing(left, right, seed=2) for left in NAMES for right in NAMES[:2]]
     calibrate(networks, inks, NAMES, kept=(16, 8)).save(folder / "calibration.npz")
     return PhotoEncoder(networks, Calibration.load(folder / "calibration.npz"))
-
-
-def test_the_networks_compute_what_transformers_does(references, folder):
-    import torch
-
-    from sketchyscene.retrieval.towers import Tower, dino_pictures, siglip_pictures, siglip_texts
-
-    def tower(name, prefix=""):
-        return Tower(folder / name / "model.safetensors", prefix, "cpu", torch.float32)
-
-    (siglip, dino), pictures, ids = references, torch.randn(2, 3, 224, 224), torch.randint(16, (2, 64))
-    seen = siglip.vision_model(pictures)
-    for ours, theirs in [
-        (siglip_pictures(tower(pretrained.SIGLIP, "vision_model."), pictures), (seen[0], seen.pooler_output)),
-        (siglip_texts(tower(pretrained.SIGLIP, "text_model."), ids), siglip.text_model(ids).pooler_output),
-        (dino_pictures(tower(pretrained.DINO), pictures), dino(pictures).last_hidden_state[:, 1:]),
-    ]:
-        torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=1e-4)
 
 
 def test_a_picture_of_the_sketch_comes_first(encoder, tmp_path, monkeypatch):

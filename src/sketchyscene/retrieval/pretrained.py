@@ -2,11 +2,10 @@
 
 import math
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,19 +14,15 @@ from sketchyscene.core.geometry import Pixels
 from sketchyscene.retrieval.encoder import Vectors, unit
 from sketchyscene.retrieval.views import cell_weights
 
-if TYPE_CHECKING:
-    from sketchyscene.retrieval.towers import Tower
-
 SIGLIP, DINO = "google/siglip-base-patch16-224", "facebook/dinov2-small"
 SIDE = 224
 CELLS = 6
 
-_WEIGHTS, _TOKENISER = "model.safetensors", "tokenizer.json"
-_DOWNLOADS = {SIGLIP: ((_WEIGHTS, _TOKENISER), "815 MB"), DINO: ((_WEIGHTS,), "88 MB")}
+_WEIGHTS = ("config.json", "model.safetensors")
+_TOKENISER = ("spiece.model", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
+_DOWNLOADS = {SIGLIP: (_WEIGHTS + _TOKENISER, "815 MB"), DINO: (_WEIGHTS, "88 MB")}
 _IMAGENET_MEAN, _IMAGENET_SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 _TEXTS_AT_ONCE = 16
-_TEXT_LENGTH, _PADDING = 64, 1
-"""SigLIP pools at the last place, so a text must be padded as in its training."""
 
 
 class Seen(NamedTuple):
@@ -76,21 +71,19 @@ class Networks:
 
     def __init__(self) -> None:
         self._torch = torch = _require("torch")
-        _require("safetensors")
+        self._transformers = _require("transformers")
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._precision = torch.bfloat16 if self._device == "cpu" and cpu_has_bfloat16() else torch.float32
         self._folders = {name: fetch(name) for name in (SIGLIP, DINO)}
 
     def see(self, pictures: Pixels) -> tuple[Seen, Seen]:
         """SigLIP's and DINOv2's views of (pictures, SIDE, SIDE, 3) pixels."""
-        from sketchyscene.retrieval.towers import dino_pictures, siglip_pictures
-
         shares = pictures / np.float32(255)
         with self._torch.inference_mode():
-            siglip, pooled = siglip_pictures(self._siglip, self._tensor(shares * 2 - 1))
-            dino = dino_pictures(self._dino, self._tensor((shares - _IMAGENET_MEAN) / _IMAGENET_SPREAD))
-            siglip_cells, dino_cells = self._cells(siglip), self._cells(dino)
-            gists = pooled.float().cpu().numpy(), dino_cells.mean(axis=1)
+            siglip = self._siglip(self._tensor(shares * 2 - 1))
+            dino = self._dino(self._tensor((shares - _IMAGENET_MEAN) / _IMAGENET_SPREAD))
+            siglip_cells, dino_cells = self._cells(siglip.last_hidden_state), self._cells(dino.last_hidden_state[:, 1:])
+            gists = siglip.pooler_output.float().cpu().numpy(), dino_cells.mean(axis=1)
         first, second = (
             Seen(unit(gist), cells - cells.mean(axis=1, keepdims=True))
             for gist, cells in zip(gists, (siglip_cells, dino_cells), strict=True)
@@ -99,13 +92,17 @@ class Networks:
 
     def read(self, texts: Sequence[str]) -> Vectors:
         """(texts, width), of unit length, in the space of SigLIP's gist."""
-        from sketchyscene.retrieval.towers import siglip_texts
-
-        # A command's arguments may hold bytes that are no text.
-        encodings = (self._tokeniser.encode(text.lower().encode(errors="replace").decode()) for text in texts)
-        tokens = self._torch.tensor([encoding.ids for encoding in encodings], device=self._device)
+        # SigLIP pools at the last place, so it must be padded as in its training.
+        length = self._text.config.max_position_embeddings
+        tokens = self._tokeniser(
+            [text.lower().encode(errors="replace").decode() for text in texts],  # arguments may hold stray bytes
+            padding="max_length",
+            truncation=True,
+            max_length=length,
+            return_tensors="pt",
+        ).input_ids.to(self._device)
         with self._torch.inference_mode():
-            pooled = self._torch.cat([siglip_texts(self._text, some) for some in tokens.split(_TEXTS_AT_ONCE)])
+            pooled = self._torch.cat([self._text(some).pooler_output for some in tokens.split(_TEXTS_AT_ONCE)])
         return unit(pooled.float().cpu().numpy())
 
     def _tensor(self, pictures: np.ndarray) -> Any:
@@ -118,36 +115,36 @@ class Networks:
         return cells
 
     @cached_property
-    def _siglip(self) -> "Tower":
-        return self._tower(SIGLIP, "vision_model.")
+    def _siglip(self) -> Any:
+        return self._load("SiglipVisionModel", SIGLIP)
 
     @cached_property
-    def _text(self) -> "Tower":
-        return self._tower(SIGLIP, "text_model.")
+    def _text(self) -> Any:
+        return self._load("SiglipTextModel", SIGLIP)
 
     @cached_property
-    def _dino(self) -> "Tower":
-        return self._tower(DINO, "")
+    def _dino(self) -> Any:
+        return self._load("Dinov2Model", DINO)
 
     @cached_property
     def _tokeniser(self) -> Any:
-        tokenizers = _require("tokenizers")
-        with _loading(path := self._folders[SIGLIP] / _TOKENISER):
-            tokeniser = tokenizers.Tokenizer.from_file(str(path))
-        tokeniser.enable_truncation(_TEXT_LENGTH)
-        tokeniser.enable_padding(length=_TEXT_LENGTH, pad_id=_PADDING)
-        return tokeniser
+        return self._quietly("AutoTokenizer", self._folders[SIGLIP])
 
-    def _tower(self, name: str, prefix: str) -> "Tower":
-        from sketchyscene.retrieval.towers import Tower
+    def _load(self, kind: str, name: str) -> Any:
+        network = self._quietly(kind, self._folders[name], use_safetensors=True, dtype=self._precision)
+        return network.to(self._device).eval()
 
-        with _loading(path := self._folders[name] / _WEIGHTS):
-            return Tower(path, prefix, self._device, self._precision)
-
-
-@contextmanager
-def _loading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # both readers raise nothing narrower
-        raise SketchySceneError(f"{path}: cannot be loaded ({error}); delete it to download it again") from error
+    def _quietly(self, kind: str, folder: Path, **options: object) -> Any:
+        """Loading half of SigLIP would list every weight of the other half as unexpected."""
+        logging = self._transformers.utils.logging
+        verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        try:
+            return getattr(self._transformers, kind).from_pretrained(folder, local_files_only=True, **options)
+        except Exception as error:  # as above
+            raise SketchySceneError(f"the model in {folder} cannot be loaded ({error})") from error
+        finally:
+            logging.set_verbosity(verbosity)
+            if had_bars:
+                logging.enable_progress_bar()
