@@ -147,6 +147,13 @@ def test_a_full_disk_stops_the_run_and_the_same_command_finishes_it(command, tmp
     assert contents(tmp_path / "out") == contents(tmp_path / "whole")
 
 
+def test_captions_are_utf8_whatever_the_consoles_code_page(tmp_path):
+    folder = inputs_for("caption", tmp_path, ["Łucja"])
+    run = [sys.executable, "-c", "from sketchyscene.cli import main; main()", "caption", folder]
+    done = subprocess.run(run, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert done.stdout.decode().startswith("Łucja: ")
+
+
 DIES_AT_A_MOVE = """
 import itertools, os, pathlib, sys
 from sketchyscene.cli import main

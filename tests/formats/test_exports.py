@@ -1,3 +1,4 @@
+import errno
 from xml.etree import ElementTree
 
 import numpy as np
@@ -106,6 +107,12 @@ def test_a_png_keeps_every_value(tmp_path, channels, kind):
 def test_an_unknown_suffix_is_refused(tmp_path):
     with pytest.raises(InputError, match="suffix"):
         write_picture(tmp_path / "a.docx", picture())
+
+
+def test_a_failed_write_names_the_file_and_not_its_draft(tmp_path):
+    with pytest.raises(OSError) as failure, replacing(tmp_path / "a.txt") as draft:
+        raise OSError(errno.ENOSPC, "No space left on device", str(draft))
+    assert (failure.value.errno, failure.value.filename) == (errno.ENOSPC, str(tmp_path / "a.txt"))
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

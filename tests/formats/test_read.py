@@ -149,3 +149,11 @@ def test_damage_gives_a_sketch_or_a_clear_error(kind, changes):
 def test_noise_of_any_shape_is_read(height, width, channels):
     noise = np.random.default_rng(0).integers(2, 256, (height, width, channels), np.uint8)
     assert read_sketch(noise).ink.shape == (height, width)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
+def test_pillow_does_not_warn_of_a_size_that_is_within_our_limit(monkeypatch, kind):
+    data = saved(picture(), kind, compression="tiff_lzw")
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", INK.size - 1)
+    assert_same_ink(read_sketch(data).ink)

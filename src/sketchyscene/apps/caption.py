@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sketchyscene.apps.kinds import CREATURES, FLAT, by_name, family, is_dust, look_up, standard
 from sketchyscene.apps.language.english import counted, listed, plural, singular
 from sketchyscene.apps.setting import STANDING, holders, is_aloft, setting_of
-from sketchyscene.apps.shapes.boxes import gap, union
+from sketchyscene.apps.shapes.boxes import gap, third, union
 from sketchyscene.apps.to_scene import Drawn, to_scene
 from sketchyscene.apps.upright import upright
 from sketchyscene.core.categories import OTHERS, words
@@ -227,7 +227,7 @@ def _in_the_sky(box: Box, scene: Scene) -> str:
 
 
 def _third(box: Box, scene: Scene) -> str:
-    return ("left", "middle", "right")[min(int(3 * box.centre[0] / scene.width), 2)]
+    return ("left", "middle", "right")[third(box.centre[0], scene.width)]
 
 
 def _ground(scene: Scene, groups: list[_Group]) -> list[str]:

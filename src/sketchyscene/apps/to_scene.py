@@ -32,6 +32,8 @@ Drawn: TypeAlias = "Scene | Segmentation | Source"
 
 _RIM = 0.012
 """A line that stops within this share of the page's side from its edge runs off the page."""
+_SKY, _HILLS, _GROUND, _STANDING = range(4)
+"""The planes of depth, from the back."""
 _MOSTLY = 0.7
 """A closed patch of paper that an object covers this far is all the object's."""
 
@@ -145,7 +147,7 @@ def _snapped(flat: Segmentation, shapes: dict[int, Placed]) -> dict[int, Placed]
 
     seas = [shapes[found.id] for found in flat if found.score and standard(found.category) == "ocean"]
     free = np.ones(patches.shape, np.bool_)
-    for shape in (shapes[found.id] for found in flat if found.score and _plane(found.category) in (0, 3)):
+    for shape in (shapes[found.id] for found in flat if found.score and _plane(found.category) in (_SKY, _STANDING)):
         free[shape.box.slices] &= ~shape.silhouette
     snapped = {}
     for found in (found for found in flat if found.id in shapes):
@@ -192,7 +194,7 @@ def depth_order(shapes: dict[int, Placed], categories: dict[int, str]) -> list[i
         front, back = (one, other) if shows > other_shows else (other, one)
         most, least = max(shows, other_shows), min(shows, other_shows)
         is_clear = most > 0.02 and most > 2 * least
-        if is_clear and (planes[front] >= planes[back] or (most > 0.6 and planes[front] != 2)):
+        if is_clear and (planes[front] >= planes[back] or (most > 0.6 and planes[front] != _GROUND)):
             nearer[back].append(front)
             waiting[front] += 1
 
@@ -214,6 +216,5 @@ def depth_order(shapes: dict[int, Placed], categories: dict[int, str]) -> list[i
 
 
 def _plane(category: str) -> int:
-    """0 for the sky, 1 for mountains, 2 for what lies flat, and 3 for all that stands."""
     name = standard(category)
-    return 0 if family(name) == "sky" else 1 if name == "mountain" else 2 if name in FLAT else 3
+    return _SKY if family(name) == "sky" else _HILLS if name == "mountain" else _GROUND if name in FLAT else _STANDING

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from sketchyscene.apps.shapes.boxes import with_pixels
+from sketchyscene.core.errors import LimitError
 from sketchyscene.core.geometry import Box, Matrix, between_pixel_centres, project
-from sketchyscene.core.scene import Item, Scene
+from sketchyscene.core.scene import MAX_SIDE, Item, Scene
 from sketchyscene.core.transform import Affine
 from sketchyscene.rendering.place import Placed, place
 
@@ -45,6 +46,8 @@ def restored(original: Scene, flat: Scene, edited: Scene) -> Scene:
 def projected(item: Item, matrix: Matrix, width: int, height: int) -> Item | None:
     """An item under a perspective transform, cut to a page. None if it lands outside."""
     placed = place(item)
+    if max(placed.ink.shape) > MAX_SIDE:
+        raise LimitError(f"item {item.id} is over the limit of {MAX_SIDE:,} pixels a side")
     x0, y0, x1, y1 = placed.box
     corners = project(matrix, np.array([(x0, y0), (x1, y0), (x0, y1), (x1, y1)], float)).clip(0, (width, height))
     box = Box(*np.floor(corners.min(axis=0)).astype(int).tolist(), *np.ceil(corners.max(axis=0)).astype(int).tolist())

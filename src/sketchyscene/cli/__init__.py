@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -63,6 +64,8 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     warnings.filterwarnings("ignore", module="PIL")  # of odd metadata, which changes no result
+    if isinstance(sys.stdout, TextIOWrapper):  # a Windows code page has no room for many people's names
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         app(arguments, prog_name="sketchyscene")
     except SketchySceneError as error:

@@ -15,10 +15,10 @@ from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageErro
 
 from sketchyscene.core.errors import InputError, LimitError, require
 from sketchyscene.core.geometry import Indices, Pixels
+from sketchyscene.core.scene import MAX_SIDE
 from sketchyscene.formats.atomic import replacing, write_bytes
 
 MAX_PIXELS = 150_000_000
-MAX_SIDE = 32_000
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".avif", ".heic", ".heif"}
 )

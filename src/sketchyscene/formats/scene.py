@@ -139,7 +139,7 @@ def scene_to_json(scene: Scene) -> str:
 
 def _item_record(item: Item, drawing: int) -> _ItemRecord:
     fields = {name: getattr(item, name) for name in _ItemRecord.model_fields}
-    return _ItemRecord(**fields | {"drawing": drawing, "warp": item.warp and item.warp.offsets})
+    return _ItemRecord.model_validate(fields | {"drawing": drawing, "warp": item.warp and item.warp.offsets})
 
 
 def scene_from_json(text: str | bytes, name: str = "the scene") -> Scene:

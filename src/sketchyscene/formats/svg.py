@@ -8,7 +8,8 @@ from xml.etree.ElementTree import ParseError, fromstring, tostring
 from PIL import Image
 
 from sketchyscene.core.errors import InputError, LimitError
-from sketchyscene.formats.pictures import MAX_PIXELS, MAX_SIDE, open_picture
+from sketchyscene.core.scene import MAX_SIDE
+from sketchyscene.formats.pictures import MAX_PIXELS, open_picture
 
 MAX_SVG_BYTES = 50_000_000
 MAX_SECONDS = 20

@@ -89,7 +89,8 @@ def about(source: Input, error: Exception) -> str:
     if isinstance(error, SketchySceneError):
         message = str(error)
     elif isinstance(error, OSError | MemoryError):
-        message = reason_of(error)
+        other = Path(getattr(error, "filename", None) or source.path)  # such as an output
+        message = reason_of(error) if other == source.path else f"{other.name}: {reason_of(error)}"
     else:
         message = f"unexpected {type(error).__name__}: {error}"
     return message if message.startswith(str(source.path)) else f"{source.path}: {message}"

@@ -17,7 +17,7 @@ from sketchyscene.apps.language.english import (
 )
 from sketchyscene.apps.language.phrases import SIZES, Reference, Relation, parse_phrase
 from sketchyscene.apps.setting import is_aloft
-from sketchyscene.apps.shapes.boxes import gap, union
+from sketchyscene.apps.shapes.boxes import gap, third, union
 from sketchyscene.apps.upright import upright
 from sketchyscene.core.errors import InputError
 from sketchyscene.core.geometry import Box
@@ -194,8 +194,8 @@ class Finder:
 
     def _whereabouts(self, item: Item) -> str:
         x, y = self.boxes[item.id].centre
-        across = ("left", "middle", "right")[min(max(int(3 * x / self.scene.width), 0), 2)]
-        down = ("top ", "", "bottom ")[min(max(int(3 * y / self.scene.height), 0), 2)]
+        across = ("left", "middle", "right")[third(x, self.scene.width)]
+        down = ("top ", "", "bottom ")[third(y, self.scene.height)]
         return f"({singular(item.category)}, {down}{across})"
 
 

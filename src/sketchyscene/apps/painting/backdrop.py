@@ -12,7 +12,7 @@ from sketchyscene.apps.setting import Place, is_aloft, setting_of, standing
 from sketchyscene.apps.shapes import terrain
 from sketchyscene.apps.shapes.lines import contours, levelled
 from sketchyscene.apps.shapes.silhouettes import is_bare
-from sketchyscene.core.geometry import Pixels, Points
+from sketchyscene.core.geometry import Points
 from sketchyscene.core.scene import Item, Scene
 from sketchyscene.rendering.place import Placed
 
@@ -58,7 +58,7 @@ def is_open_sea(item: Item, scene: Scene) -> bool:
 
 
 class Backdrop:
-    """Paints the page of an upright scene. `placed` has each item's pixels, by id."""
+    """Paints the page of an upright scene as `picture`. `placed` has each item's pixels, by id."""
 
     def __init__(self, scene: Scene, placed: Mapping[int, Placed], light: Light) -> None:
         self.scene, self.placed, self.light = scene, dict(placed), light
@@ -194,7 +194,3 @@ class Backdrop:
                 )
                 window = self.picture[box.slices]
                 window[:] = window + glow.astype(np.float32)[..., None] * (np.array(_GLOW, np.float32) - window) + 0.5
-
-
-def backdrop(scene: Scene, placed: Mapping[int, Placed], light: Light) -> Pixels:
-    return Backdrop(scene, placed, light).picture

@@ -90,7 +90,7 @@ def _arms(regions: Regions, neck: float, waist: float) -> Mask:
     hands = regions.outer & (regions.share < 0.03) & (np.abs(regions.cx - 0.5) > 0.3) & (regions.cy < 0.75)
     chest = regions.best(regions.real & (regions.cy > neck) & (regions.cy < waist), regions.share)
     if not chest:
-        return hands
+        return np.asarray(hands)
     apart = np.maximum(regions.x0[chest] - regions.x1, regions.x0 - regions.x1[chest])
     at_shoulder = (apart < 0.05) & (np.abs(regions.y0 - regions.y0[chest]) < 0.04)
     aside = (regions.cx < regions.x0[chest]) | (regions.cx > regions.x1[chest])

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from sketchyscene.apps.kinds import family, standard
-from sketchyscene.apps.painting.backdrop import Light, backdrop, is_night, is_open_sea, place_of
+from sketchyscene.apps.painting.backdrop import Backdrop, Light, is_night, is_open_sea, place_of
 from sketchyscene.apps.painting.colours import Colour, Palette, paint_of, shaded
 from sketchyscene.apps.painting.parts import part_map
 from sketchyscene.apps.painting.schemes import scheme_of
@@ -86,7 +86,7 @@ class Painter:
         """(height, width, 3)."""
         if not self.has_backdrop:
             return np.full((self.scene.height, self.scene.width, 3), 255, np.uint8)
-        flat = backdrop(self.scene, self.placed, self.light)
+        flat = Backdrop(self.scene, self.placed, self.light).picture
         return textured(flat, None, self.look.style, self.unit, np.random.default_rng(self.look.seed))
 
     def area(self, item: Item) -> Mask:

@@ -22,6 +22,11 @@ def gap(one: Box, other: Box) -> float:
     return math.hypot(max(one.x0 - other.x1, other.x0 - one.x1, 0), max(one.y0 - other.y1, other.y0 - one.y1, 0))
 
 
+def third(place: float, length: int) -> int:
+    """Which third of a page's side a coordinate lies in, from 0 to 2."""
+    return min(max(int(3 * place / length), 0), 2)
+
+
 def union(boxes: Sequence[Box]) -> Box:
     x0, y0, x1, y1 = zip(*boxes, strict=True)
     return Box(min(x0), min(y0), max(x1), max(y1))

@@ -44,6 +44,8 @@ _WIDEST_KERNEL = 41
 _SHORTEST_TRUNK, _WIDEST_TRUNK = 0.12, 0.75
 """As shares of a tree's height, and of its crown's width."""
 
+_FREE, _AT_AN_OBJECT, _AT_THE_RIM = 1, 2, 3
+"""Where a line ends. 0 is no end."""
 _STUB = 0.08
 _MAX_PIECES = 48
 _MAX_ENDS = 80
@@ -132,11 +134,12 @@ def _shut(ink: Mask, ratio: float, pen: float, hiding: Mask | None, rim: Mask | 
             cv2.polylines(linked, [ends[hidden[list(pair)]]], False, 1)
     for start, stop in _links(edges, ends, _LONGEST_LINK * (1.5 if ratio < 1 else 1) * max(ink.shape)):
         cv2.line(linked, start, stop, 1)
-    # 1 at a loose end, 2 if it touches another object, and 3 at the edge of the page.
     kinds = np.zeros(ink.shape, np.uint8)
     at = ends[:, 1], ends[:, 0]
-    kinds[at] = np.maximum(1 if hiding is None else 1 + hiding[at], 0 if rim is None else 3 * rim[at])
-    cut_short = float(np.mean(kinds[at] > 1))
+    kinds[at] = _FREE if hiding is None else np.where(hiding[at], _AT_AN_OBJECT, _FREE)
+    if rim is not None:
+        kinds[at] = np.where(rim[at], _AT_THE_RIM, kinds[at])
+    cut_short = float(np.mean(kinds[at] > _FREE))
     # A stub is more likely a stray piece of a neighbour than an outline that was cut.
     least = _STUB * max(map(len, edges))
     for x, y in (edge.T for edge in edges if len(edge) < least):
@@ -197,7 +200,7 @@ def _mouths(
     backwards = -(dx * heading[:, :1] + dy * heading[:, 1:]) / np.sqrt(mouth + 1)
     needed = np.array([min(ratio + _ONE_LOOSE_END, 2.5 * ratio), ratio, ratio * _CUT_SHORT, _OFF_THE_PAGE])
     pairs = np.minimum(kind[ends], kind[others])
-    gain = bay - (needed[pairs] + _DOUBLING_BACK * (backwards - 0.35).clip(0) * (pairs < 3)) * mouth
+    gain = bay - (needed[pairs] + _DOUBLING_BACK * (backwards - 0.35).clip(0) * (pairs < _AT_THE_RIM)) * mouth
     best = gain.argmax(axis=1)
     mouths, shut = [], list[tuple[int, int, float]]()
     for row in np.argsort(-gain.max(axis=1)).tolist():
@@ -216,7 +219,7 @@ def _mouths(
 
 def _mouth(start: Indices, stop: Indices, kinds: Indices, rim: Mask | None) -> Indices:
     """A straight line, or the way round the corner of the page for a sun that is drawn in it."""
-    if rim is not None and kinds[start[1], start[0]] == kinds[stop[1], stop[0]] == 3:
+    if rim is not None and kinds[start[1], start[0]] == kinds[stop[1], stop[0]] == _AT_THE_RIM:
         for x, y in ((start[0], stop[1]), (stop[0], start[1])):
             if rim[y, x]:
                 return np.array([start, (x, y), stop], np.int32)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sketchyscene.core.geometry import Pixels, pieces_of
+from sketchyscene.core.geometry import Mask, Pixels, pieces_of
 from sketchyscene.formats.ink.filters import brightest, darkest, morphed, quantiles, resized
 
 _NARROWEST = 0.03
@@ -41,22 +41,27 @@ def without_streaks(strength: Pixels, coarse: Pixels, sheet: Pixels | None) -> P
     edges = morphed(np.asarray(cv2.Canny(smooth, *_EDGE_LEVELS), np.uint8), cv2.MORPH_DILATE, 2) & area
     edges |= area - morphed(area, cv2.MORPH_ERODE, 5)
     # Where a black line runs, the edge beside it would only thicken it.
-    lines = drawn | (edges > morphed(is_black.view(np.uint8) * np.uint8(255), cv2.MORPH_DILATE, _SMOOTHING))
+    lines = drawn | (edges > morphed(_marked(is_black), cv2.MORPH_DILATE, _SMOOTHING))
     pieces = pieces_of(lines)
     lines &= is_black | (np.bincount(pieces.ravel()) > _SMALLEST_MARK)[pieces]
-    kept = resized(lines.view(np.uint8) * np.uint8(255), strength.shape)
+    kept = resized(_marked(lines), strength.shape)
     return np.where(resized(area, strength.shape) > 127, kept, strength)
+
+
+def _marked(mask: Mask) -> Pixels:
+    return mask.view(np.uint8) * np.uint8(255)
 
 
 def _coloured_in(coarse: Pixels, strength: Pixels, sheet: Pixels | None) -> Pixels | None:
     """255 on wide areas of streaky colour, if there are any. Between the lines of a dense drawing there is paper."""
-    inside = None if sheet is None else resized(sheet, coarse.shape)
-    palest = darkest(coarse) >= quantiles(darkest(coarse), [0.7], inside)[0]
-    paper = np.maximum(cv2.mean(coarse, palest.view(np.uint8) & (1 if inside is None else inside))[:3], 1)
+    inside = np.full(coarse.shape[:2], 255, np.uint8) if sheet is None else resized(sheet, coarse.shape)
+    whiteness = darkest(coarse)
+    palest = _marked(whiteness >= quantiles(whiteness, [0.7], inside)[0]) & inside
+    paper = np.maximum(cv2.mean(coarse, palest)[:3], 1)
     even = np.asarray(cv2.transform(coarse, np.diag(paper.min() / paper)), np.uint8)
-    tinted = cv2.divide(brightest(even) - darkest(even), brightest(even), scale=255) > _LEAST_TINT
-    tinted &= brightest(even) > _BLACK_BELOW * paper.min()  # black has the tint of its noise
-    colour = tinted.view(np.uint8) * np.uint8(255) & (255 if inside is None else inside)
+    light = brightest(even)
+    tinted = cv2.divide(light - darkest(even), light, scale=255) > _LEAST_TINT
+    colour = _marked(tinted & (light > _BLACK_BELOW * paper.min())) & inside  # black has the tint of its noise
     width = round(_NARROWEST * max(coarse.shape))
     wide = morphed(np.asarray(cv2.medianBlur(colour, 5), np.uint8), cv2.MORPH_OPEN, width)
     if not wide.any():
@@ -68,7 +73,6 @@ def _coloured_in(coarse: Pixels, strength: Pixels, sheet: Pixels | None) -> Pixe
     is_streaky[0] = False
     if not is_streaky.any():
         return None
-    streaky = is_streaky[cores].view(np.uint8) * np.uint8(255)
     # Take in the corners and thin patches that the opening cut off.
-    area = morphed(streaky, cv2.MORPH_DILATE, 2 * width) & morphed(colour, cv2.MORPH_CLOSE, 5)
+    area = morphed(_marked(is_streaky[cores]), cv2.MORPH_DILATE, 2 * width) & morphed(colour, cv2.MORPH_CLOSE, 5)
     return np.asarray(cv2.medianBlur(area, _SMOOTHING), np.uint8)
