@@ -15,7 +15,7 @@ from benchmarks.suite.feature import Feature, Floor, Job, posting
 from sketchyscene.retrieval.choose import load_encoder
 from sketchyscene.retrieval.index import BATCH
 
-PHOTO_MODULES = "torch", "tokenizers"
+PHOTO_MODULES = "torch", "transformers"
 
 
 def _index_and_query(kind: str, job: Job) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from benchmarks.suite import inputs
 from benchmarks.suite.feature import Feature, Floor, Job
 
-INKNET_BATCH, INKNET_SIDE = 4, 23 * 14
+INKNET_BATCH, INKNET_SIDE = 1, 23 * 14
 """A square of about the 512 patches that InkNet's batches count as a scene."""
 TRIPLET = {"backbone": "resnet18", "size": 96, "epochs": 1, "batch": 8}
 
@@ -37,7 +37,7 @@ def _bare_resnet(job: Job) -> Callable[[], object]:
 def _train_segmenter(job: Job) -> None:
     from sketchyscene.training.train import train
 
-    train(job.out, steps=job.count, validation_scenes=1, seed=job.seed)
+    train(job.out, steps=job.count, batch=INKNET_BATCH, validation_scenes=1, seed=job.seed)
 
 
 def _train_triplet(job: Job) -> None:
@@ -50,11 +50,12 @@ FEATURES = [
     Feature(
         "train-segmenter",
         1,
-        "steps, then the export",
+        "steps of one scene, then the export",
         lambda job: None,
         Floor("bare steps of timm's DINOv2-small", _bare_transformer),
         python=_train_segmenter,
-        command="train segmenter -o {out} --steps {count} --validation-scenes 1 --seed {seed}",
+        command="train segmenter -o {out} --steps {count} --seed {seed} --validation-scenes 1 "
+        f"--batch {INKNET_BATCH}",
         needs=("timm", "accelerate"),
         slow=True,
     ),

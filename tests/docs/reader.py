@@ -19,7 +19,7 @@ from tests.docs.pages import ROOT
 from tests.studio.running import Server
 
 EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
-OPTIONAL_MODULES = {"torch", "torchvision", "timm", "tokenizers", "safetensors"}
+OPTIONAL_MODULES = {"torch", "torchvision", "timm", "transformers", "safetensors"}
 SHELL_SIGNS = set("();<>|&")
 STRICT_SHELL = 'set -eo pipefail; curl() { command curl --fail-with-body --silent --show-error "$@"; }; '
 
