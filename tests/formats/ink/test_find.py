@@ -61,6 +61,12 @@ def test_solid_black_stays_ink(encode):
     assert read_sketch(encode(picture(ink=ink))).ink[ink].mean() > 0.98
 
 
+def test_a_heavily_shaded_area_on_ruled_paper_is_not_taken_for_the_print():
+    ink = INK.copy()
+    ink[200:560, 40:420] |= np.arange(380) % 12 < 10
+    assert read_sketch(scanned(picture(paper=printed(False), ink=ink))).ink[ink].mean() > 0.95
+
+
 def test_a_coloured_area_counts_by_its_outline():
     pixels = np.full((400, 400, 3), 255, np.uint8)
     cv2.circle(pixels, (200, 200), 120, (255, 210, 0), cv2.FILLED, cv2.LINE_AA)

@@ -10,8 +10,8 @@ _NARROWEST = 0.03
 """As a share of the longer side. A narrower patch of colour is a marker's line."""
 _LEAST_TINT = 24
 """The spread of the channels, out of 255, once the paper's own colour is divided out."""
-_STREAKY = 0.15
-"""The share of a coloured area that reads as marks, from which it is no even wash."""
+_STREAKY = 0.15, 0.87
+"""The share of a coloured area that reads as marks. Less is an even wash, and more is a pen's solid ink."""
 _SMALLEST_FILL = 2.5
 """In squares of the narrowest width. A smaller patch may be a solid part of a line drawing, such as a tyre."""
 _SMOOTHING = 9
@@ -69,7 +69,7 @@ def _coloured_in(coarse: Pixels, strength: Pixels, sheet: Pixels | None) -> Pixe
     cores = pieces_of(morphed(wide, cv2.MORPH_ERODE, 5))
     sizes = np.bincount(cores.ravel())
     marked = np.bincount(cores.ravel(), resized(strength, coarse.shape).ravel() > 127)
-    is_streaky = (marked > _STREAKY * sizes) & (sizes > _SMALLEST_FILL * width**2)
+    is_streaky = (marked > _STREAKY[0] * sizes) & (marked < _STREAKY[1] * sizes) & (sizes > _SMALLEST_FILL * width**2)
     is_streaky[0] = False
     if not is_streaky.any():
         return None

@@ -10,6 +10,8 @@ _SIDE = 1000
 _SPECTRUM = 512
 _FEWEST_LINES = 7
 _PEAK_OVER_RING = 7
+_WIDEST_PRINT = 9
+"""In pixels at `_SIDE`, with the blur that finding a line adds."""
 _RUN = 0.05
 """A printed line is straight for at least this share of the longer side."""
 
@@ -25,7 +27,9 @@ def without_ruling(contrast: Pixels, sheet: Pixels | None, faintest: int) -> Pix
     if not lines:
         return contrast
     on_ruling = (np.maximum.reduce(lines) > faintest).view(np.uint8)
-    level = quantiles(morphed(small, cv2.MORPH_DILATE, 3), [0.5], on_ruling)[0]
+    # A filled area is full of straight runs too, and must not set the strength of the print.
+    thin = morphed(on_ruling, cv2.MORPH_TOPHAT, _WIDEST_PRINT)
+    level = quantiles(morphed(small, cv2.MORPH_DILATE, 3), [0.5], thin)[0]
     # A drawn line may be straight too. It survives by being stronger than the print, even at its crossings.
     near_ruling = resized(morphed(on_ruling, cv2.MORPH_DILATE, 3), contrast.shape) > 0
     drawn = contrast * ~(near_ruling & (contrast <= min(1.4 * level + faintest, 255)))
