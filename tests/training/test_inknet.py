@@ -18,13 +18,13 @@ pytest.importorskip("accelerate", reason="needs the train extra")
 
 from safetensors.torch import load_file  # noqa: E402
 
-from sketchyscene.training import orientation  # noqa: E402
+from sketchyscene.training import average, orientation  # noqa: E402
 from sketchyscene.training.batches import fixed_batches  # noqa: E402
 from sketchyscene.training.export import load_network  # noqa: E402
 from sketchyscene.training.inknet import WIDTH, InkNet  # noqa: E402
 from sketchyscene.training.sparse.examples import InkExamples  # noqa: E402
 from sketchyscene.training.sparse.losses import InkLoss  # noqa: E402
-from sketchyscene.training.sparse.starts import trunk_of_dinov2  # noqa: E402
+from sketchyscene.training.sparse.starts import trained_network, trunk_of_dinov2  # noqa: E402
 from sketchyscene.training.train import train  # noqa: E402
 
 SCENE = Sample("scene", "train", drawings.truth())
@@ -74,6 +74,20 @@ def test_training_from_the_shipped_model_adds_a_category_and_keeps_the_rest(tmp_
     assert {"house", "people", "sun", "tree"} <= set(drawings.names(segmenter.segment(~drawings.INK)))
     assert run.record["result"]["turn_head"]["kept"] == "unchanged"
     assert run.record["result"]["export_agreement"] > 0.98
+
+
+def test_frozen_layers_stay_and_a_mean_of_runs_lies_between_them(tmp_path, monkeypatch):
+    options = {"vignettes": 1, "frozen": 11, "batch": 1, "learning_rate": 0.01, "validation_scenes": 0}
+    train(tmp_path / "run", steps=9, pause_after=1e-9, **options)
+    before, after = (trained_network(path)[0].state_dict() for path in (SHIPPED_MODEL, tmp_path / "run"))
+    changed = {name for name in before if not torch.equal(before[name], after[name])}
+    assert {name.split(".")[1] for name in changed if name.startswith("blocks")} == {"11"}
+    assert "category.weight" in changed and not changed & {"position", "summary", "patch.weight"}
+
+    exported = []
+    monkeypatch.setattr(average, "export", lambda network, info, out: exported.append(network))
+    average.average([SHIPPED_MODEL, tmp_path / "run"], tmp_path / "mean.onnx")
+    assert torch.allclose(exported[0].category.bias, (before["category.bias"] + after["category.bias"]) / 2)
 
 
 @pytest.mark.parametrize(("signal", "kept"), [(3, "refitted"), (0, "always upright")])

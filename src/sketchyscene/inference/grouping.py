@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
+from scipy.special import softmax
 
 from sketchyscene.core.geometry import Indices
 from sketchyscene.inference.framing import Framed
@@ -18,6 +19,9 @@ _BOX_WEIGHT, _USUAL_OVERLAP = 8.0, 0.4
 """Log-odds of one object for each unit of IoU between two pixels' predicted boxes, above the usual."""
 _TOUCH_WEIGHT = 1.0
 """Log-odds for lying on one connected piece of ink, and against for not."""
+_NAME_WEIGHT = 8.0
+"""Log-odds against, for two pixels whose names disagree wholly. It parts a rider from a bicycle."""
+_NAMING_STEP = 4
 _SMALLEST_PART = 15
 """A group with fewer queries than this stands only if it touches no other."""
 _CHIP_OVER_PEN = 3
@@ -25,6 +29,7 @@ _CHIP_OVER_PEN = 3
 _TOUCHING_FROM = 1.5
 """A group touches another if the connected ink that it lies on is this many times its own."""
 _SMALLEST_OBJECT = 4
+_WHOLE_OVER_PART = 4
 _BOX_SLACK = 15
 _STRAY_DISTANCE = 100
 """In the frame's pixels: lying this far outside a group's box costs as much as a cosine of 1."""
@@ -42,6 +47,7 @@ def group(frame: Framed, said: Outputs, info: ModelInfo) -> Indices:
     odds = info.sharpness * (product(embeddings, embeddings) - info.same_object_from)
     odds += _BOX_WEIGHT * (_overlaps(predicted_boxes(places[sample], said.reach[sample])) - _USUAL_OVERLAP)
     odds += np.where(pieces[:, None] == pieces, np.float32(_TOUCH_WEIGHT), np.float32(-_TOUCH_WEIGHT))
+    odds -= _NAME_WEIGHT * (1 - _name_agreement(said, sample))
     apart = 1 / (1 + np.exp(squareform(odds, checks=False)))
     clusters = fcluster(linkage(apart, "average"), 0.5, "distance") - 1
 
@@ -56,6 +62,20 @@ def predicted_boxes(places: Floats, reach: Floats) -> Floats:
     """(n, 4): the box that each pixel takes its object to have."""
     right, down, left, up = np.maximum((np.exp(reach.T) - REACH_OFFSET) * REACH_UNIT, 1)
     return np.stack([places[:, 0] - left, places[:, 1] - up, places[:, 0] + right, places[:, 1] + down], axis=1)
+
+
+def name_scores(said: Outputs, features: Floats) -> Floats:
+    """(features, categories), as logits."""
+    return product(features, said.category_weight) + said.category_bias
+
+
+def _name_agreement(said: Outputs, sample: Indices) -> Floats:
+    """The Bhattacharyya coefficient of every pair's chances for the names."""
+    features = said.features[sample]
+    # Only a few names are in play on one page, and a part of the sample shows which.
+    names = np.unique(name_scores(said, features[::_NAMING_STEP]).argmax(axis=1))
+    roots = np.sqrt(softmax(product(features, said.category_weight[names]) + said.category_bias[names], axis=1))
+    return product(roots, roots)
 
 
 def _overlaps(boxes: Floats) -> Floats:
@@ -86,6 +106,16 @@ def _splinters(owners: Indices, frame: Framed, count: int) -> NDArray[np.bool_]:
     np.add.at(ink_touched, pairs % count, np.bincount(frame.pieces)[pairs // count])
     smallest = max(_SMALLEST_PART, _CHIP_OVER_PEN * frame.pen**2)
     return (sizes < min(smallest, sizes.max())) & ((ink_touched > _TOUCHING_FROM * sizes) | (sizes < _SMALLEST_OBJECT))
+
+
+def wholes(frame: Framed, groups: Indices, names: Indices) -> Indices:
+    """Each group's object, from 0. One that touches a far larger one of its name is a part of it, like a chimney."""
+    sizes = np.bincount(groups)
+    lies_on = np.zeros((len(sizes), frame.pieces.max() + 1), np.bool_)
+    lies_on[groups, frame.pieces] = True
+    is_part = (lies_on @ lies_on.T) & (names[:, None] == names) & (_WHOLE_OVER_PART * sizes[:, None] < sizes)
+    whole = np.where(is_part.any(axis=1), (is_part * sizes).argmax(axis=1), np.arange(len(sizes)))
+    return np.unique(whole[whole], return_inverse=True)[1]
 
 
 def means(rows: Floats, groups: Indices) -> Floats:

@@ -8,7 +8,7 @@ from scipy.special import log_softmax, softmax
 from sketchyscene.core.geometry import Indices
 from sketchyscene.inference.dots import Dots
 from sketchyscene.inference.framing import framed
-from sketchyscene.inference.grouping import Floats, group, means, predicted_boxes, product
+from sketchyscene.inference.grouping import Floats, group, means, name_scores, predicted_boxes, wholes
 from sketchyscene.inference.model import Model
 
 
@@ -39,8 +39,9 @@ def look(model: Model, dots: Dots) -> Look:
     frame = framed(dots)
     said = model(frame.tokens)
     groups = group(frame, said, model.info)
+    groups = wholes(frame, groups, name_scores(said, means(said.features, groups)).argmax(axis=1))[groups]
     features = means(said.features, groups)
-    scores = product(features, said.category_weight) + said.category_bias
+    scores = name_scores(said, features)
     boxes = predicted_boxes(np.zeros((len(groups), 2), np.float32), said.reach)
     return Look(
         Found(groups[frame.query_of_dot], features, scores),

@@ -15,7 +15,7 @@ from sketchyscene.inference.model import ModelInfo
 
 UNSURE_BELOW = 0.5
 _ALTERNATIVES = 4
-_CONTEXT_WEIGHT, _UNEXPECTED_SHARE = 0.7, 0.5
+_CONTEXT_WEIGHT, _UNEXPECTED_SHARE = 0.7, 0.2
 """How much the kind of scene sways a name, and how much of any scene is taken to be things that do not belong there."""
 _LEAST_SHARE = 0.1
 """If the allowed names have less than this of the probability between them, the object is probably none of them."""

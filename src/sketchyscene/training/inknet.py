@@ -39,14 +39,17 @@ class Block(nn.Module):
         self.scale1, self.scale2 = nn.Parameter(torch.ones(WIDTH)), nn.Parameter(torch.ones(WIDTH))
 
     def forward(self, tokens: Tensor) -> Tensor:
-        attended = _attend(*self.qkv(self.norm1(tokens)).chunk(3, -1))
+        attended = _attend(self.qkv(self.norm1(tokens)))
         tokens = tokens + self.scale1 * self.proj(attended)
         changed: Tensor = tokens + self.scale2 * self.fc2(functional.gelu(self.fc1(self.norm2(tokens))))
         return changed
 
 
-def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+def _attend(packed: Tensor) -> Tensor:
+    """`packed` holds each token's query, key and value."""
     if torch.onnx.is_in_onnx_export():
+        # A split would be exported as a sequence, which copies each part twice.
+        query, key, value = (packed[..., start : start + WIDTH] for start in range(0, 3 * WIDTH, WIDTH))
         # This operator splits the heads itself and works in tiles, never storing the attention matrix.
         return torch.onnx.ops.symbolic(
             "com.microsoft::MultiHeadAttention",
@@ -56,7 +59,7 @@ def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
             shape=query.shape,
             version=1,
         )
-    query, key, value = (torch.unflatten(part, -1, (HEADS, -1)).transpose(1, 2) for part in (query, key, value))
+    query, key, value = (torch.unflatten(part, -1, (HEADS, -1)).transpose(1, 2) for part in packed.chunk(3, -1))
     if query.device.type == "cpu" and query.dtype == torch.bfloat16:
         # The fused kernel is the slower one here, by half.
         attended: Tensor = ((query * query.shape[-1] ** -0.5) @ key.mT).softmax(-1) @ value

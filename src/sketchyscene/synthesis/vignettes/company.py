@@ -42,8 +42,8 @@ _RULES: list[tuple[str, Relation, str, float, int, tuple[float, float]]] = [
     ("stove", "on", "frying_pan teapot", 0.4, 1, (0.3, 0.5)),
     ("bed", "on", "pillow", 0.8, 2, (0.17, 0.3)),
     ("bed sofa bench chair", "on", "pillow cat dog teddy-bear book laptop backpack suitcase hat", 0.4, 2, (0.17, 0.4)),
-    ("sofa bench", "astride", "people", 0.4, 2, (0.5, 0.9)),
-    ("chair bicycle motorbike horse camel canoe swing_set toilet", "astride", "people", 0.4, 1, (0.6, 1.1)),
+    ("sofa bench", "astride", "people", 0.5, 2, (0.5, 0.9)),
+    ("chair bicycle motorbike horse camel canoe swing_set toilet", "astride", "people", 0.6, 1, (0.6, 1.1)),
     ("skateboard", "atop", "people", 0.6, 1, (1.2, 2)),
     ("dinnerware frying_pan basket", "in", _FOOD, 0.8, 7, (0.14, 0.42)),
     ("dinnerware", "beside", "fork knife spoon cup", 0.35, 2, (0.4, 0.8)),
@@ -58,7 +58,7 @@ _RULES: list[tuple[str, Relation, str, float, int, tuple[float, float]]] = [
     ("ocean river", "on", "sailboat sailboat canoe speedboat cruise_ship", 0.5, 2, (0.15, 0.4)),
     ("ocean", "below", "fish fish fish shark whale octopus crab sea_turtle", 0.4, 5, (0.1, 0.25)),
     ("cloud", "below", "rain", 0.05, 1, (0.8, 1.3)),
-    ("people", "held", _HELD, 0.3, 1, (0.2, 0.55)),
+    ("people", "held", _HELD, 0.4, 1, (0.2, 0.55)),
     ("people", "atop", "hat hat hat helmet crown", 0.15, 1, (0.2, 0.35)),
 ]
 COMPANY = {
@@ -72,6 +72,7 @@ COMPANY = {
 
 LADEN = frozenset(words("table picnic_rug dresser bed sofa bench dinnerware computer pond road ocean"))
 """Telling things from what they lie on is the hard part, so most vignettes have one of these, drawn large."""
+RIDDEN = frozenset(host for host, rules in COMPANY.items() if any(rule.relation == "astride" for rule in rules))
 LIE_FLAT = frozenset(words("book cell_phone pizza dinnerware keyboard pillow cookie donut fork knife spoon pencil"))
 """On a surface, these are often foreshortened."""
 IN_ROWS = frozenset(

@@ -17,7 +17,7 @@ from sketchyscene.core.transform import Affine
 from sketchyscene.rendering.place import place
 from sketchyscene.synthesis.roughen import roughened, shaded
 from sketchyscene.synthesis.traits import TURNABLE, traits_of
-from sketchyscene.synthesis.vignettes.company import COMPANY, IN_ROWS, LADEN, LIE_FLAT, SPRAWLING, Company
+from sketchyscene.synthesis.vignettes.company import COMPANY, IN_ROWS, LADEN, LIE_FLAT, RIDDEN, SPRAWLING, Company
 from sketchyscene.synthesis.vignettes.drawings import GENERATORS, drawing_of
 from sketchyscene.synthesis.vignettes.places import OTHER_ROOMS, OUTDOORS, PLACES
 
@@ -27,7 +27,7 @@ _USUAL_SIDE, _USUAL_SIZE = 170, 0.17
 _PLACE_WEIGHTS = [0.3 if name in OTHER_ROOMS else 1 for name in PLACES]
 _OPEN_TO_STRAYS = ("on", "held")
 _TRIES = 8
-_SMALLEST_HOST = 45
+_SMALLEST_HOST, _SMALL_SIDE = 45, 70
 
 
 def vignette(library: Library, seed: int, index: int) -> Scene:
@@ -42,7 +42,7 @@ class _Hand:
         self.library, self.random = library, random
         self.rng = np.random.default_rng(random.getrandbits(64))
         self.known = {*library.categories_in("train"), *GENERATORS}
-        self.contrast, self.roughness = random.uniform(0.35, 0.8), random.uniform(0.6, 1.3)
+        self.contrast, self.roughness = random.uniform(0.35, 0.8), random.uniform(0.7, 1.8)
         self.opaque = random.choice((0, 0, 0.5, 1))
         self.stray = random.choice((0, 0.15, 0.3, 0.6))
         self.small = [name for name in library.categories_in("train") if _is_small(name)] or sorted(self.known)
@@ -77,6 +77,8 @@ class _Hand:
         ]
         if (hosts := [name for name in usual if name in LADEN]) and random.random() < 0.6:
             cast[0] = random.choices(hosts, [expected[name] for name in hosts])[0]
+        if len(cast) > 2 and (ridden := RIDDEN & self.known) and random.random() < 0.15:
+            cast[1] = random.choice(sorted(ridden))
         return sorted(dict.fromkeys(cast), key=lambda name: -traits_of(name).size)
 
     def _drawing(self, name: str, form: str | None) -> Drawing:
@@ -87,7 +89,7 @@ class _Hand:
         random = self.random
         if isinstance(drawing, Strokes):
             drawing = roughened(drawing, self.rng, self.roughness, smooth=random.random() < 0.6)
-        scale, stretch = side / max(drawing.width, drawing.height), random.lognormvariate(0, 0.09)
+        scale, stretch = side / max(drawing.width, drawing.height), random.lognormvariate(0, 0.12)
         tilt = random.uniform(-180, 180) if name in TURNABLE and random.random() < 0.35 else random.gauss(0, 3)
         mirror = 1 if name == "text" else random.choice((-1, 1))
         transform = Affine().scaled(mirror * scale * stretch, scale / stretch).rotated(tilt).then(shape)
@@ -144,7 +146,9 @@ class _Hand:
         form = "seated" if company.relation == "astride" else "swimming" if host.category == "pond" else None
         if name == "mouse":
             form = "device" if company.relation == "beside" else None
-        return self._item(name, self._drawing(name, form), side, shape)
+        # A hand leaves out the details of what it draws small.
+        drawings = (self._drawing(name, form) for _ in range(3 if side < _SMALL_SIDE else 1))
+        return self._item(name, min(drawings, key=_intricacy), side, shape)
 
     def _towards(self, guest: Item, host: Item, company: Company, spots: Points) -> Affine:
         random, box, (width, height) = self.random, host.box, (guest.box.width, guest.box.height)
@@ -203,6 +207,14 @@ class _Hand:
         )
         drawing, corner = Strokes.framed([np.stack([x, y], axis=1)])
         return Item(id=1, category=OTHERS, drawing=drawing, transform=Affine().moved(*corner), opaque=False)
+
+
+def _intricacy(drawing: Drawing) -> float:
+    """The length of its lines, in longer sides."""
+    if not isinstance(drawing, Strokes):
+        return math.inf
+    length = sum(float(np.hypot(*np.diff(line, axis=0).T).sum()) for line in drawing.lines)
+    return length / max(drawing.width, drawing.height)
 
 
 def _is_small(name: str) -> bool:

@@ -19,7 +19,7 @@ _BOXY = frozenset(
         "hospital cooler camera fireplace bus book eraser"
     )
 )
-_BOXED_SHARE = 0.4
+_BOXED_SHARE, _OWN_SHARE = 0.4, 0.75
 GENERATORS: dict[str, tuple[Generator, float]] = {
     **{name: (partial(creatures.on_four_legs, beast), 0.3) for name, beast in creatures.BEASTS.items()},
     "airplane": (shorthand.airplane, 0.25),
@@ -85,7 +85,7 @@ def drawing_of(name: str, library: Library, random: Random, form: str | None = N
         generator, share = solids.computer_mouse, 1
     elif name == "bear" and random.random() < 0.5:
         generator = creatures.upright_bear
-    if generator and (random.random() < share or name not in library.categories_in("train")):
+    if generator and (random.random() < _OWN_SHARE * share or name not in library.categories_in("train")):
         generator(figure)
         return figure.strokes()
     styles = _STYLES_OF_PEOPLE if name == "people" else _STYLES

@@ -34,7 +34,7 @@ def starting_network(start: str, categories: Sequence[str]) -> tuple[InkNet, Mod
     if start in ("random", "dinov2"):
         network, info = (
             InkNet(len(categories)),
-            ModelInfo(tuple(categories), settings=tuple(map(dict, PLACES.values()))),
+            ModelInfo(tuple(categories), settings=expected_names()),
         )
         if start == "random":
             torch.nn.init.normal_(network.position, std=0.02)
@@ -42,7 +42,7 @@ def starting_network(start: str, categories: Sequence[str]) -> tuple[InkNet, Mod
         network.load_state_dict(trunk_of_dinov2(_download()), strict=False)
         return network, replace(info, credits=f"{DINOV2} (Apache-2.0)")
 
-    known, info = _trained(SHIPPED_MODEL if start == "shipped" else Path(start))
+    known, info = trained_network(SHIPPED_MODEL if start == "shipped" else Path(start))
     added = [name for name in categories if name not in info.categories]
     names = (*info.categories, *added)
     network, weights = InkNet(len(names)), known.state_dict()
@@ -55,7 +55,13 @@ def starting_network(start: str, categories: Sequence[str]) -> tuple[InkNet, Mod
     return network, replace(info, categories=names, settings=settings)
 
 
-def _trained(path: Path) -> tuple[InkNet, ModelInfo]:
+def expected_names() -> tuple[dict[str, int], ...]:
+    """See `ModelInfo.settings`."""
+    return tuple(map(dict, PLACES.values()))
+
+
+def trained_network(path: Path) -> tuple[InkNet, ModelInfo]:
+    """From an ONNX file or a run's folder."""
     if path.is_file():
         return load_network(path)
     weights, _, notes = load_checkpoint(path)
