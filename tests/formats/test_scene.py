@@ -54,6 +54,11 @@ def test_damage_is_named(damage, message):
         scene_from_json(json.dumps(doc), "my.json")
 
 
+def test_a_colour_that_is_no_text_is_named():
+    with pytest.raises(InputError, match=r"my\.json.*the colour of 'sky'"):
+        scene_from_json(json.dumps(document() | {"colours": {"sky": 1, "ground": None}}), "my.json")
+
+
 def test_a_document_full_of_errors_is_checked_only_to_the_first():
     doc = document()
     doc["items"], doc["drawings"][1]["lines"] = [{"id": 1, "drawing": 0}] * 99, [[None] * 99] * 99

@@ -186,5 +186,5 @@ class Scene:
 
 def _check_colours(colours: Mapping[str, str]) -> None:
     for part, colour in colours.items():
-        if not _HEX_COLOUR.fullmatch(colour):
+        if not (isinstance(colour, str) and _HEX_COLOUR.fullmatch(colour)):
             raise InputError(f"the colour of {part!r} must look like #rrggbb, not {colour!r}")

@@ -4,7 +4,7 @@ import base64
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 from PIL import Image
@@ -34,6 +34,8 @@ from sketchyscene.formats.records import Listed, Record, Tupled, mentions, parse
 VERSION = 1
 FORMAT = "sketchyscene.scene"
 MAX_BYTES = 128 << 20
+_Colours: TypeAlias = dict[str, Any]
+"""Scene and Item check the values, and stop at the first bad one. Pydantic would note every one."""
 
 _Paths = Listed[Listed[float]]
 _Row = tuple[float, float, float]
@@ -71,7 +73,7 @@ class _ItemRecord(Record):
     alternatives: Tupled[Guess] = ()
     provenance: Provenance | None = None
     aligned: bool = False
-    colours: dict[str, str] = Field(default={})
+    colours: _Colours = Field(default={})
     motion: Motion | None = None
 
 
@@ -94,7 +96,7 @@ class _SceneRecord(Record):
     version: int = Field(ge=1)
     width: int
     height: int
-    colours: dict[str, str] = Field(default={})
+    colours: _Colours = Field(default={})
     page: PageRecord | None = None
     items: Listed[_ItemRecord] = Field(max_length=MAX_ITEMS)
     drawings: Listed[DrawingRecord] = Field(max_length=MAX_ITEMS)
