@@ -47,13 +47,18 @@ def main(benchmarks: Path, scratch: Path) -> None:
     deeplab, segmenter = forward_pass(threads), Segmenter(threads=threads)
     deeplab()
     segmenter.segment(inputs["sketchyscene"][0])
-    yardstick = seconds(deeplab, 3)
+    # Its passes lie between ours, so that a machine whose speed drifts treats both alike.
+    passes, timings = [seconds(deeplab, 1)], {}
+    for name, paths in inputs.items():
+        repeats = 3 if len(paths) < 10 else 1
+        timings[name] = [seconds(lambda path=path: segmenter.segment(path), repeats) for path in paths]
+        passes.append(seconds(deeplab, 1))
+    yardstick = statistics.median(passes)
 
     print(f"DeepLab-v2 on {threads} threads: {yardstick * 1000:.0f} ms\n")
     print("| Input | Median ms | Mean ms | Times DeepLab-v2's speed | Times a scene's time |\n|---|--:|--:|--:|--:|")
     scene_time = None
-    for name, paths in inputs.items():
-        times = [seconds(lambda path=path: segmenter.segment(path), 3 if len(paths) < 10 else 1) for path in paths]
+    for name, times in timings.items():
         median = statistics.median(times)
         scene_time = scene_time or median
         figures = f"{median * 1000:.0f} | {np.mean(times) * 1000:.0f} | {yardstick / median:.1f}"

@@ -66,7 +66,7 @@ def predicted_boxes(places: Floats, reach: Floats) -> Floats:
 
 def name_scores(said: Outputs, features: Floats) -> Floats:
     """(features, categories), as logits."""
-    return product(features, said.category_weight) + said.category_bias
+    return product(said.category_weight, features).T + said.category_bias  # the shorter on the right is quicker
 
 
 def _name_agreement(said: Outputs, sample: Indices) -> Floats:
