@@ -94,7 +94,7 @@ class _Hand:
         mirror = 1 if name == "text" else random.choice((-1, 1))
         transform = Affine().scaled(mirror * scale * stretch, scale / stretch).rotated(tilt).then(shape)
         item = Item(id=1, category=name, drawing=drawing, transform=transform, opaque=random.random() < self.opaque)
-        return _moved([item], Affine().moved(-(item.box.x0 + item.box.x1) / 2, -item.box.y1))[0]
+        return _moved([item], Affine().moved(-item.box.centre[0], -item.box.y1))[0]
 
     def _group(self, name: str, page_width: float, alone: bool) -> list[Item]:
         random = self.random
@@ -153,7 +153,7 @@ class _Hand:
     def _towards(self, guest: Item, host: Item, company: Company, spots: Points) -> Affine:
         random, box, (width, height) = self.random, host.box, (guest.box.width, guest.box.height)
         x, y = spots[random.randrange(len(spots))]
-        outwards = math.copysign(width, 2 * x - box.x0 - box.x1)
+        outwards = math.copysign(width, x - box.centre[0])
         match company.relation:
             case "on":
                 y += min(height, box.height) * random.uniform(0, 0.25)
@@ -170,7 +170,7 @@ class _Hand:
                 y = box.y1 + box.height * random.uniform(-0.2, 0.1)
             case "below":
                 spare = max(box.width - width, 0.4 * width) / 2
-                x = (box.x0 + box.x1) / 2 + random.uniform(-spare, spare)
+                x = box.centre[0] + random.uniform(-spare, spare)
                 y = box.y1 + height * random.uniform(1, 3 if company.most > 1 else 1.3)
         return Affine().moved(x, y)
 
@@ -182,7 +182,7 @@ class _Hand:
 
         def somewhere() -> list[Item]:
             reach = 0.1 * box.width if own.width > 0.6 * box.width and name in SPRAWLING else box.width / 2 + own.width
-            x = (box.x0 + box.x1 - own.x0 - own.x1) / 2 + random.uniform(-reach, reach)
+            x = box.centre[0] - own.centre[0] + random.uniform(-reach, reach)
             y = random.gauss(0, depth) * box.height
             if lifted:
                 y = box.y0 + box.height * random.uniform(-0.2, 0.3)
@@ -264,7 +264,6 @@ def _crowding(group: Sequence[Item], others: Sequence[Item]) -> float:
     """The most that the group's box shares with another's, as a share of the smaller."""
     own, worst = _extent(group), 0.0
     for box in (other.box for other in others):
-        across, down = min(own.x1, box.x1) - max(own.x0, box.x0), min(own.y1, box.y1) - max(own.y0, box.y0)
         smaller = min(own.width * own.height, box.width * box.height)
-        worst = max(worst, max(across, 0) * max(down, 0) / max(smaller, 1))
+        worst = max(worst, own.overlap(box) / max(smaller, 1))
     return worst

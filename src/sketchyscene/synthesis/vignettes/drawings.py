@@ -74,7 +74,7 @@ GENERATORS: dict[str, tuple[Generator, float]] = {
     "train": (solids.train, 0.35),
     "tree": (shorthand.tree, 0.25),
 }
-"""For each name, a generator and the share of the drawings that it makes."""
+"""For each name, a generator and the share of the drawings that it makes, before `_OWN_SHARE` scales them all."""
 
 
 def drawing_of(name: str, library: Library, random: Random, form: str | None = None) -> Drawing:
